@@ -1,0 +1,12 @@
+#pragma once
+
+#include "outback/engine/billabong/state.hpp"
+
+namespace outback::billabong {
+
+// Appends every walk and jump that `seat` could make in the race, whoever's turn it is.
+void add_race_moves(const State& state, int players, Seat seat, Moves& moves);
+
+void add_placements(const State& state, int players, Moves& moves);
+
+}  // namespace outback::billabong

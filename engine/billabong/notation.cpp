@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <bitset>
+#include <cctype>
+
+#include "outback/engine/billabong/checker.hpp"
+#include "outback/engine/billabong/game.hpp"
+#include "outback/engine/error.hpp"
+#include "outback/engine/text.hpp"
+
+namespace outback {
+
+using namespace billabong;
+
+namespace {
+
+constexpr std::string_view colour_letters = "rgby";
+constexpr std::string_view racing_letters = "RGBY";
+constexpr std::array<std::string_view, max_seats> colour_names{"red", "green", "blue", "yellow"};
+
+char letter_of(Seat seat, Spot spot) {
+  return (is_racing(spot) ? racing_letters : colour_letters)[seat];
+}
+
+Point parse_point(std::string_view text) {
+  const auto parts = split(text, ',');
+  const auto x = to_integer(parts.front());
+  const auto y = to_integer(parts.back());
+  if (parts.size() != 2 || !x || !y) refuse("{} is not a square such as 12,10", quote(text));
+  if (*x < 1 || *x > columns || *y < 1 || *y > rows) {
+    refuse("{} is off the board, which runs from 1,1 to {},{}", quote(text), columns, rows);
+  }
+  return {static_cast<int>(*x - 1), static_cast<int>(*y - 1)};
+}
+
+Seat parse_colour(std::string_view letter, int players) {
+  const auto colours = colour_letters.substr(0, players);
+  const auto seat = letter.size() == 1 ? colours.find(lowercase(letter)) : std::string_view::npos;
+  if (seat == std::string_view::npos) {
+    refuse("{} is not one of the colours in play, {}", quote(letter), colours);
+  }
+  return static_cast<Seat>(seat);
+}
+
+// The number of players that a position's first word names, or 0.
+int count_colours(std::string_view word) {
+  return word.size() >= 2 && colour_letters.starts_with(lowercase(word))
+             ? static_cast<int>(word.size())
+             : 0;
+}
+
+int count_placed(const Mob& mob) {
+  return kangaroos_each - static_cast<int>(std::ranges::count(mob, unplaced));
+}
+
+}  // namespace
+
+void Billabong::infer_options(Spec& spec, std::string_view position) {
+  const auto fields = words(position);
+  if (spec.find("players") || fields.empty() || count_colours(fields[0]) == 0) return;
+  spec.set("players", std::to_string(count_colours(fields[0])));
+}
+
+State Billabong::parse_position(std::string_view text) const {
+  const auto fields = words(text);
+  if (fields.size() < 3) refuse("a position is COLOURS PHASE TURN PIECES, as in 'rg place r'");
+  const int colours = count_colours(fields[0]);
+  if (colours == 0) refuse("the colours must be rg, rgb or rgby, not {}", quote(fields[0]));
+  if (colours != players_) refuse("it has {} colours, but players={}", colours, players_);
+  const std::string phase = lowercase(fields[1]);
+  if (phase != "place" && phase != "race") {
+    refuse("the phase must be place or race, not {}", quote(fields[1]));
+  }
+
+  State state = empty_board();
+  state.turn = parse_colour(fields[2], players_);
+  std::bitset<squares> taken;
+  for (const auto field : std::span(fields).subspan(3)) {
+    const Seat seat = parse_colour(field.substr(0, 1), players_);
+    const Point point = parse_point(field.substr(1));
+    const bool racing = field[0] == racing_letters[seat];
+    const int placed = count_placed(state.mobs[seat]);
+    if (in_lake(point)) refuse("{} is in the lake", point_text(point));
+    if (taken[square_at(point)]) refuse("two kangaroos stand on {}", point_text(point));
+    if (placed == kangaroos_each) refuse("{} has more than five kangaroos", colour_names[seat]);
+    if (racing && phase == "place") {
+      refuse("{} cannot be racing during placement: write it in lowercase", field);
+    }
+    taken.set(square_at(point));
+    state.mobs[seat][placed] = square_at(point) + (racing ? lap : 0);
+    --state.to_place;
+  }
+  if (phase == "place") {
+    settle_placement(state);
+  } else {
+    settle_race(state);
+  }
+  return state;
+}
+
+void Billabong::settle_placement(State& state) const {
+  if (state.to_place == 0) refuse("every kangaroo is placed, so the phase must be race");
+  const int rounds = count_placed(state.mobs[state.turn]);
+  for (Seat seat = 0; seat < players_; ++seat) {
+    const int expected = rounds + (seat < state.turn ? 1 : 0);
+    if (count_placed(state.mobs[seat]) == expected) continue;
+    refuse("the counts do not fit the turn: {} is to place with {} placed, and {} has {}",
+           colour_names[state.turn], rounds, colour_names[seat], count_placed(state.mobs[seat]));
+  }
+}
+
+void Billabong::settle_race(State& state) const {
+  state.to_place = 0;
+  for (Seat seat = 0; seat < players_; ++seat) {
+    std::ranges::replace(state.mobs[seat], unplaced, finished);
+    if (!has_finished(state.mobs[seat])) continue;
+    if (state.result != unfinished) refuse("more than one colour has no kangaroos left");
+    state.result = static_cast<Result>(seat);
+  }
+}
+
+std::string Billabong::position_text(const State& state) const {
+  std::string text = std::format("{} {} {}", colour_letters.substr(0, players_),
+                                 state.to_place > 0 ? "place" : "race", colour_letters[state.turn]);
+  for (Seat seat = 0; seat < players_; ++seat) {
+    Mob mob = state.mobs[seat];
+    std::ranges::sort(mob, {}, square_of);
+    for (const Spot spot : mob) {
+      if (spot >= finished) continue;
+      ((text += ' ') += letter_of(seat, spot)) += point_text(point_of(spot));
+    }
+  }
+  return text;
+}
+
+Move Billabong::parse_move(const State& state, std::string_view text) {
+  const auto fields = words(text);
+  const std::string kind = fields.empty() ? "" : uppercase(fields[0]);
+  const auto points_from = [&](std::size_t first) {
+    std::vector<Point> points;
+    for (auto i = first; i < fields.size(); ++i) points.push_back(parse_point(fields[i]));
+    return points;
+  };
+  const Checker checker(state);
+  if (kind == "PASS" && fields.size() == 1) return checker.pass();
+  if (kind == "P" && fields.size() == 2) return checker.place(parse_point(fields[1]));
+  if (kind == "W" && fields.size() == 3) {
+    return checker.walk(parse_point(fields[1]), parse_point(fields[2]));
+  }
+  if (kind == "J" && fields.size() >= 3) return checker.jump(parse_point(fields[1]), points_from(2));
+  refuse("a move is 'P square', 'W from to', 'J from pivot...' or 'pass', as in 'W 9,9 8,10'");
+}
+
+std::string Billabong::move_text(const State& state, Move move) {
+  const Spot from = origin(state, move);
+  if (from == unplaced) return "P " + point_text(point_of(move.to()));
+  if (from == move.to()) return "pass";
+  const auto routes = Checker(state).routes(move.kangaroo());
+  const auto route = std::ranges::find(routes, move, &Checker::Route::move);
+  if (route == routes.end()) throw std::logic_error("a generated move has no legal route");
+  std::string text = (route->pivots.empty() ? "W " : "J ") + point_text(point_of(from));
+  if (route->pivots.empty()) return text + " " + point_text(route->walk_to);
+  for (const Point pivot : route->pivots) (text += ' ') += point_text(pivot);
+  return text;
+}
+
+std::string Billabong::picture(const State& state) const {
+  std::string marks(squares, '.');
+  for (Seat seat = 0; seat < players_; ++seat) {
+    for (const Spot spot : state.mobs[seat]) {
+      if (spot < finished) marks[square_of(spot)] = letter_of(seat, spot);
+    }
+  }
+  std::string text = "  ";
+  for (int x = 0; x < columns; ++x) text += std::format("{:3}", x + 1);
+  for (int y = 0; y < rows; ++y) {
+    text += std::format("\n{:2}", y + 1);
+    for (int x = 0; x < columns; ++x) {
+      text += x == columns / 2 && y >= 8 ? " |" : "  ";
+      text += in_lake({x, y}) ? '~' : marks[square_at({x, y})];
+    }
+  }
+  text += "\n\nThe race runs clockwise and crosses | from right to left. Capitals have started.\n";
+  for (Seat seat = 0; seat < players_; ++seat) {
+    const Mob& mob = state.mobs[seat];
+    int walks = 0;
+    for (const Spot spot : mob) walks += distance[spot];
+    text += std::format("seat {}  {:6}  ", seat, colour_names[seat]);
+    text += state.to_place > 0 ? std::format("{} placed\n", count_placed(mob))
+                               : std::format("{} finished, {} walks to go\n",
+                                             std::ranges::count(mob, finished), walks);
+  }
+  return text;
+}
+
+}  // namespace outback

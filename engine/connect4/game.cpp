@@ -1,0 +1,78 @@
+#include "outback/engine/connect4/game.hpp"
+
+#include "outback/engine/error.hpp"
+#include "outback/engine/text.hpp"
+
+namespace outback {
+
+using namespace connect4;
+
+namespace {
+
+bool is_full(const Connect4::State& state, int column) {
+  return (state.occupied & cell(column, rows - 1)) != 0;
+}
+
+}  // namespace
+
+// Four random moves: 2,401 openings, in none of which a seat can yet win at once.
+Connect4::State Connect4::opening(Rng& rng) {
+  State state;
+  for (int ply = 0; ply < 4; ++ply) play(state, rng.below<Move>(columns));
+  return state;
+}
+
+Connect4::State Connect4::parse_position(std::string_view text) {
+  State state;
+  if (lowercase(trim(text)) == "startpos") return state;
+  if (trim(text).empty()) refuse("a position is the moves so far, as in 4453, or startpos");
+  for (const char column : join(words(text), "")) {
+    in_context(std::format("move {}", state.plies + 1), [&] {
+      if (state.result != unfinished) refuse("the game is already over");
+      play(state, parse_move(state, {&column, 1}));
+    });
+  }
+  return state;
+}
+
+Connect4::Move Connect4::parse_move(const State& state, std::string_view text) {
+  const auto column = static_cast<Move>(parse_integer("a column", text, 1, columns) - 1);
+  if (is_full(state, column)) refuse("column {} is full", column + 1);
+  return column;
+}
+
+std::string Connect4::position_text(const State& state) {
+  std::string text;
+  for (int ago = state.plies - 1; ago >= 0; --ago) {
+    text += move_text(state, static_cast<Move>(state.history >> 3 * ago & 7));
+  }
+  return text.empty() ? "startpos" : text;
+}
+
+std::string Connect4::move_text(const State& /*state*/, Move column) {
+  return std::to_string(column + 1);
+}
+
+std::string Connect4::picture(const State& state) {
+  const Bitboard first_seat = turn(state) == 0 ? state.own : state.own ^ state.occupied;
+  std::string text;
+  for (int row = rows - 1; row >= 0; --row) {
+    for (int column = 0; column < columns; ++column) {
+      const Bitboard here = cell(column, row);
+      const char stone = (first_seat & here) != 0 ? 'X' : 'O';
+      (text += ' ') += (state.occupied & here) != 0 ? stone : '.';
+    }
+    text += '\n';
+  }
+  return text + " 1 2 3 4 5 6 7\n\nX is seat 0, and O is seat 1.\n";
+}
+
+std::vector<Connect4::Move> Connect4::reference_moves(const State& state) {
+  std::vector<Move> moves;
+  for (Move column = 0; column < columns && state.result == unfinished; ++column) {
+    if (!is_full(state, column)) moves.push_back(column);
+  }
+  return moves;
+}
+
+}  // namespace outback

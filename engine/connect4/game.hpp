@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstring>
+
+#include "outback/engine/connect4/board.hpp"
+#include "outback/engine/game.hpp"
+
+namespace outback {
+
+// Four in a row, on 7 columns by 6 rows.
+class Connect4 {
+ public:
+  struct State {
+    connect4::Bitboard own = 0;  // the stones of the seat to move
+    connect4::Bitboard occupied = 0;
+    Uint128 history = 0;  // three bits a move, the latest lowest; only the text needs it
+    std::uint8_t plies = 0;
+    Result result = unfinished;
+  };
+  using Move = std::uint8_t;  // a column, from 0
+
+  static constexpr std::string_view name = "connect4";
+  static constexpr std::string_view summary = "four in a row, on 7 columns by 6 rows";
+  static constexpr std::array<Key, 0> keys{};
+  static constexpr int max_moves = connect4::columns;
+
+  explicit Connect4(const Spec& /*spec*/) {}
+
+  static std::string spec() { return std::string(name); }
+  static int seats() { return 2; }
+  static int teams() { return 2; }
+
+  static State start(Rng& /*rng*/) { return {}; }
+  static State opening(Rng& rng);
+  static Seat turn(const State& state) { return state.plies % 2; }
+  static Result result(const State& state) { return state.result; }
+
+  static void legal_moves(const State& state, FixedVector<Move, max_moves + move_list_slack>& moves) {
+    moves.clear();
+    if (state.result != unfinished) return;
+    const connect4::OpenColumns& open = connect4::open_columns(state.occupied);
+    std::memcpy(moves.data(), &open, sizeof open);
+    moves.grow(open.count);
+  }
+
+  static void play(State& state, Move column) {
+    const connect4::Bitboard rival = state.own ^ state.occupied;
+    state.occupied |= state.occupied + connect4::cell(column, 0);
+    if (connect4::has_four(state.occupied ^ rival)) {
+      state.result = static_cast<Result>(turn(state));
+    } else if (state.plies + 1 == connect4::cells) {
+      state.result = drawn;
+    }
+    state.own = rival;
+    state.history = state.history << 3 | column;
+    ++state.plies;
+  }
+
+  static std::uint64_t key(const State& state) { return mix(state.own + state.occupied); }
+  static std::int32_t action(const State& /*state*/, Move column) { return column; }
+
+  // Win at once, else block an immediate loss.
+  static int greedy_score(const State& state, Move column) {
+    const connect4::Bitboard stone = connect4::landing(state.occupied, column);
+    if (connect4::has_four(state.own | stone)) return 2;
+    return connect4::has_four((state.own ^ state.occupied) | stone) ? 1 : 0;
+  }
+
+  static int formula(const State& /*state*/, Seat /*seat*/) { return 0; }
+
+  static State parse_position(std::string_view text);
+  static Move parse_move(const State& state, std::string_view text);
+  static std::string position_text(const State& state);
+  static std::string move_text(const State& state, Move column);
+  static std::string picture(const State& state);
+  static std::vector<Move> reference_moves(const State& state);
+};
+
+static_assert(FormulaGame<Connect4>);
+
+}  // namespace outback

@@ -1,0 +1,154 @@
+#pragma once
+
+// What a game must provide. docs/adding-a-game.md walks through it.
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "outback/engine/fixed_vector.hpp"
+#include "outback/engine/random.hpp"
+#include "outback/engine/spec.hpp"
+
+namespace outback {
+
+inline constexpr int max_seats = 4;
+// The most that a `max-turns` option may be.
+inline constexpr int most_turns = 1'000'000;
+
+// Seat s plays for team s % teams(). Where nobody has a partner, each seat is its own team.
+using Seat = int;
+using Team = int;
+
+// The winning team, or one of these two.
+using Result = std::int8_t;
+inline constexpr Result drawn = max_seats;
+inline constexpr Result unfinished = -1;
+
+// Each seat's expected result, from -1 for a sure loss to 1 for a sure win.
+using Values = std::array<float, max_seats>;
+
+// Move generators may store whole vectors, and so scribble on this many moves past the last one.
+inline constexpr int move_list_slack = 8;
+
+template <class G>
+using MoveList = FixedVector<typename G::Move, G::max_moves + move_list_slack>;
+
+// An object of type G holds the options in force. A State is a position, and a Move has meaning
+// only in the State that it was made for.
+template <class G>
+concept Game =
+    std::is_trivially_copyable_v<typename G::State> &&
+    std::is_trivially_copyable_v<typename G::Move> && std::equality_comparable<typename G::Move> &&
+    std::constructible_from<G, const Spec&> &&
+    requires(const G game, typename G::State state, typename G::Move move, MoveList<G> moves,
+             Rng rng, std::string_view text) {
+      { G::name } -> std::convertible_to<std::string_view>;
+      { G::summary } -> std::convertible_to<std::string_view>;
+      { G::keys } -> std::convertible_to<std::span<const Key>>;
+      { G::max_moves } -> std::convertible_to<int>;
+      // The name with every option that differs from its default.
+      { game.spec() } -> std::same_as<std::string>;
+      { game.seats() } -> std::same_as<int>;
+      { game.teams() } -> std::same_as<int>;
+
+      { game.start(rng) } -> std::same_as<typename G::State>;
+      // Where matches and self-play begin, so that their games differ.
+      { game.opening(rng) } -> std::same_as<typename G::State>;
+      { game.turn(state) } -> std::same_as<Seat>;
+      { game.result(state) } -> std::same_as<Result>;
+      // Replaces the list with one move for each distinct resulting position.
+      game.legal_moves(state, moves);
+      game.play(state, move);
+      // A hash of the position.
+      { game.key(state) } -> std::same_as<std::uint64_t>;
+      // A number for the move, distinct within its position and the same in every release.
+      { game.action(state, move) } -> std::same_as<std::int32_t>;
+
+      // The `greedy` yardstick plays a move with the highest score.
+      { game.greedy_score(state, move) } -> std::same_as<int>;
+
+      // Parsing throws an InputError that names the rule broken.
+      { game.parse_position(text) } -> std::same_as<typename G::State>;
+      { game.parse_move(state, text) } -> std::same_as<typename G::Move>;
+      { game.position_text(state) } -> std::same_as<std::string>;
+      { game.move_text(state, move) } -> std::same_as<std::string>;
+      { game.picture(state) } -> std::same_as<std::string>;
+      // Every legal move by the plain rules, duplicates allowed: the tests' reference.
+      { game.reference_moves(state) } -> std::same_as<std::vector<typename G::Move>>;
+    };
+
+// A game of deals and private hands. Moves are public, and a deal makes earlier ones irrelevant.
+template <class G>
+concept HiddenGame =
+    Game<G> && requires(const G game, typename G::State state, Seat seat, Rng rng,
+                        typename G::Sampler sampler, std::span<const typename G::Move> moves) {
+      { game.awaits_deal(state) } -> std::same_as<bool>;
+      game.deal(state, rng);
+      // Makes the deal that the second state shows, for replaying a record.
+      game.copy_deal(state, state);
+      // Erases what `seat` cannot see. Moves can still be played on what is left.
+      game.hide(state, seat);
+      // Whether the state holds all that `seat` can see.
+      { game.knows(state, seat) } -> std::same_as<bool>;
+      // Takes in a view of the last deal and the moves since, then draws states that fit them.
+      sampler.observe(game, state, moves);
+      { std::as_const(sampler).sample(rng) } -> std::same_as<typename G::State>;
+    };
+
+// A game with a formula for `alphabeta`: how good the state is for a seat, within +-2^29.
+template <class G>
+concept FormulaGame =
+    Game<G> && !HiddenGame<G> && requires(const G game, typename G::State state, Seat seat) {
+      { game.formula(state, seat) } -> std::same_as<int>;
+    };
+
+// A game in which boards can recur. Bots avoid producing the same one twice.
+template <class G>
+concept RepeatingGame = Game<G> && G::can_repeat;
+
+// A game that random play does not finish. Its playouts are greedy.
+template <class G>
+concept GreedyPlayoutGame = Game<G> && G::greedy_playouts;
+
+template <Game G>
+bool is_over(const G& game, const typename G::State& state) {
+  return game.result(state) != unfinished;
+}
+
+template <Game G>
+bool awaits_deal(const G& game, const typename G::State& state) {
+  if constexpr (HiddenGame<G>) {
+    return game.awaits_deal(state);
+  } else {
+    return false;
+  }
+}
+
+template <Game G>
+typename G::State as_seen_by(const G& game, typename G::State state, Seat seat) {
+  if constexpr (HiddenGame<G>) game.hide(state, seat);
+  return state;
+}
+
+// A win scores 1, and a draw an equal share of that.
+constexpr double score_of(Result result, Team team, int teams) {
+  if (result == drawn) return 1.0 / teams;
+  return result == team ? 1 : 0;
+}
+
+template <Game G>
+Values values_of(const G& game, Result result) {
+  Values values{};
+  for (Seat seat = 0; seat < game.seats(); ++seat) {
+    values[seat] = static_cast<float>(2 * score_of(result, seat % game.teams(), game.teams()) - 1);
+  }
+  return values;
+}
+
+}  // namespace outback

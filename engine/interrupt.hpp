@@ -1,0 +1,20 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+
+namespace outback {
+
+// Set by the program's signal handler. Every loop that can run for long polls it.
+inline std::atomic<bool> interrupt_requested = false;
+
+class Interrupted : public std::exception {
+ public:
+  const char* what() const noexcept override { return "interrupted"; }
+};
+
+inline void throw_if_interrupted() {
+  if (interrupt_requested.load(std::memory_order_relaxed)) throw Interrupted();
+}
+
+}  // namespace outback

@@ -1,0 +1,182 @@
+#include "outback/engine/jackaroo/movegen.hpp"
+
+#include <algorithm>
+
+#include "outback/engine/jackaroo/obstacles.hpp"
+
+namespace outback::jackaroo {
+namespace {
+
+using Kind = Move::Kind;
+
+class Generator {
+ public:
+  Generator(const Rules& rules, const State& state, Moves& moves)
+      : rules_(rules),
+        state_(state),
+        board_(state.board),
+        obstacles_(rules, board_),
+        seat_(board_.played_by(state.turn)),
+        moves_(moves) {
+    for_each_place(board_[seat_], [&](Place place) {
+      const int reach = obstacles_.reach(seat_, place);
+      *movers_.end() = {place, reach};
+      movers_.grow(reach > 0);
+    });
+  }
+
+  void add(Rank rank) {
+    constexpr unsigned special = 1 << ace | 1 << four | 1 << seven | 1 << jack | 1 << king;
+    if ((special >> rank & 1) == 0) {
+      add_steps(rank, rank + 1);
+      if (rules_.five_moves_any && rank == five) add_pushes();
+      if (rules_.ten_burns && rank == ten && state_.hand_sizes[seat_after(state_.turn)] > 0) {
+        moves_.push_back(Move::of(Kind::burn, ten));
+      }
+    } else if (rank == ace) {
+      add_aces();
+    } else if (rank == four) {
+      add_retreats();
+    } else if (rank == seven) {
+      add_sevens();
+    } else if (rank == jack) {
+      add_swaps();
+    } else {
+      add_entry(king);
+      if (rules_.king_sweeps) add_sweeps();
+    }
+  }
+
+ private:
+  struct Mover {
+    Place place;
+    int reach;
+  };
+
+  // Branch-free: which moves are legal is unpredictable.
+  void add_if(bool legal, Move move) {
+    *moves_.end() = move;
+    moves_.grow(legal);
+  }
+
+  Move::Leg leg(Place from, int steps) const { return {from, Obstacles::ahead(seat_, from, steps)}; }
+
+  void add_steps(Rank rank, int steps) {
+    for (const auto [from, reach] : movers_) {
+      add_if(steps <= reach, Move::of(Kind::step, rank, seat_, leg(from, steps)));
+    }
+  }
+
+  void add_entry(Rank rank) {
+    add_if(obstacles_.can_enter(seat_), Move::of(Kind::step, rank, seat_, {home, base_of(seat_)}));
+  }
+
+  void add_aces() {
+    add_entry(ace);
+    add_steps(ace, 1);
+    for (const auto [from, reach] : movers_) {
+      if (reach < 11) continue;
+      // Landing on either of two own pieces leaves the same board.
+      const Move::Leg far = leg(from, 11);
+      const bool repeats =
+          contains(board_[seat_], far.to) && contains(board_[seat_], leg(from, 1).to);
+      add_if(!repeats, Move::of(Kind::step, ace, seat_, far));
+    }
+  }
+
+  void add_retreats() {
+    for_each_place(board_[seat_] & track, [&](Place from) {
+      add_if(obstacles_.can_go_back_four(seat_, from),
+             Move::of(Kind::step, four, seat_, {from, around(from, -4)}));
+    });
+  }
+
+  void add_sevens() {
+    const int first_whole = moves_.size();
+    add_steps(seven, 7);
+    if (count(board_[seat_]) < 2) return;
+
+    // Other seats' pieces can only leave the board, so these two sets fix the whole result.
+    struct Outcome {
+      Places own;
+      Places occupied;
+      bool operator==(const Outcome&) const = default;
+    };
+    FixedVector<Outcome, 4 * 3 * 6 + 4> outcomes;
+    const auto is_new = [&](const Board& before, Move::Leg last) {
+      const Places from = place_bit[last.from];
+      const Places to = place_bit[last.to];
+      const Outcome outcome{(before[seat_] & ~from) | to, (before.occupied() & ~from) | (to & track)};
+      if (std::ranges::find(outcomes, outcome) != outcomes.end()) return false;
+      outcomes.push_back(outcome);
+      return true;
+    };
+    for (int i = first_whole; i < moves_.size(); ++i) is_new(board_, moves_[i].legs[0]);
+
+    for (const auto [from, reach] : movers_) {
+      for (int steps = std::min(reach, 6); steps > 0; --steps) {
+        const Move::Leg first = leg(from, steps);
+        Board between = board_;
+        between.move(seat_, first.from, first.to);
+        const Obstacles obstacles(rules_, between);
+        for_each_place(between[seat_] & ~place_bit[first.to], [&](Place other) {
+          if (obstacles.reach(seat_, other) < 7 - steps) return;
+          const Move::Leg second = leg(other, 7 - steps);
+          add_if(is_new(between, second), Move::of(Kind::split, seven, seat_, first, second));
+        });
+      }
+    }
+  }
+
+  void add_swaps() {
+    const Places loose = track & ~obstacles_.protected_cells();
+    for (Seat a = 0; a < seats; ++a) {
+      for (Seat b = a + 1; b < seats; ++b) {
+        const bool allowed = rules_.jack_needs_own ? a == seat_ || b == seat_
+                                                   : a % 2 != seat_ % 2 || b % 2 != seat_ % 2;
+        if (!allowed) continue;
+        for_each_place(board_[a] & loose, [&](Place x) {
+          for_each_place(board_[b] & loose, [&](Place y) {
+            moves_.push_back(
+                Move::of(Kind::swap, jack, x < y ? a : b, {std::min(x, y), std::max(x, y)}));
+          });
+        });
+      }
+    }
+  }
+
+  void add_sweeps() {
+    for_each_place(board_[seat_] & track, [&](Place from) {
+      add_if(obstacles_.sweep_reach(seat_, from) >= 13,
+             Move::of(Kind::sweep, king, seat_, leg(from, 13)));
+    });
+  }
+
+  // A 5 played on another seat's piece.
+  void add_pushes() {
+    for (Seat other = seat_after(seat_); other != seat_; other = seat_after(other)) {
+      const bool turns_off = other == partner_of(seat_);
+      for_each_place(board_[other] & track & ~place_bit[base_of(other)], [&](Place from) {
+        add_if(obstacles_.reach(other, from, turns_off) >= 5,
+               Move::of(Kind::step, five, other, {from, Obstacles::ahead(other, from, 5, turns_off)}));
+      });
+    }
+  }
+
+  const Rules& rules_;
+  const State& state_;
+  const Board& board_;
+  Obstacles obstacles_;
+  Seat seat_;  // whose pieces are played
+  FixedVector<Mover, pieces_each + 1> movers_;
+  Moves& moves_;
+};
+
+}  // namespace
+
+void add_plays(const Rules& rules, const State& state, Cards hand, Moves& moves) {
+  Generator generator(rules, state, moves);
+  hand.for_each_rank([&](Rank rank) { generator.add(rank); });
+}
+
+}  // namespace outback::jackaroo

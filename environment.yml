@@ -1,0 +1,34 @@
+name: outback
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools
+  - cxx-compiler=2.0
+  - gxx=15
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  # Libraries. An unpinned fmt would drag LibTorch back to 2.8, so the code uses std::format.
+  - libtorch=2.14.*=cpu_mkl*
+  - libprotobuf=7.35
+  - eigen=5.0
+  - tbb-devel=2023.1
+  - libhwy=1.4
+  - cli11=2.7
+  - tomlplusplus=3.3
+  - nlohmann_json=3.12
+  - indicators=2.3
+  - reproc-cpp=14.2
+  # Tests and benchmarks
+  - gtest=1.17
+  - rapidcheck=2023.4
+  - benchmark=1.9
+  - python=3.11
+  - numpy=2.4
+  - safetensors=0.8
+  # Linters
+  - clang-tools=22.1
+  - shellcheck=0.11
+  - ruff=0.16
+  - mypy=2.3

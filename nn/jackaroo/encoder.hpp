@@ -1,0 +1,16 @@
+#pragma once
+
+#include "outback/engine/jackaroo/game.hpp"
+#include "outback/nn/features.hpp"
+
+namespace outback {
+
+template <>
+struct Encoder<Jackaroo> {
+  static FeatureLayout layout(const Jackaroo& game);
+  static void encode(const Jackaroo& game, const Jackaroo::State& state, Seat viewer,
+                     std::span<const Jackaroo::Move> moves, Query& query);
+  static const std::string_view training_defaults;
+};
+
+}  // namespace outback

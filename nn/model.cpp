@@ -1,0 +1,56 @@
+#include "outback/nn/model.hpp"
+
+#include "outback/engine/error.hpp"
+#include "outback/engine/text.hpp"
+
+namespace outback {
+
+void Shape::check() const {
+  if (width % width_step != 0) refuse("width must be a multiple of {}, not {}", width_step, width);
+  if (value_width % head_step != 0 || policy_width % head_step != 0) {
+    refuse("value_width and policy_width must be multiples of {}", head_step);
+  }
+}
+
+TensorFile Model::to_file() const {
+  TensorFile file{{{"architecture", shape.architecture},
+                   {"width", std::to_string(shape.width)},
+                   {"depth", std::to_string(shape.depth)},
+                   {"value_width", std::to_string(shape.value_width)},
+                   {"policy_width", std::to_string(shape.policy_width)},
+                   {"heads", "value,policy"},
+                   {"games", std::to_string(games)},
+                   {"samples", std::to_string(samples)}},
+                  weights};
+  if (seconds) file.metadata["seconds"] = std::format("{}", *seconds);
+  signature.write(file);
+  return file;
+}
+
+Model Model::from_file(TensorFile file) {
+  const auto size = [&](std::string_view key, int most) {
+    return static_cast<int>(file.integer(key, 1, most));
+  };
+  Model model{.signature = Signature::read(file),
+              .shape = {.architecture = file.text("architecture"),
+                        .width = size("width", Shape::widest),
+                        .depth = size("depth", Shape::deepest),
+                        .value_width = size("value_width", Shape::widest_head),
+                        .policy_width = size("policy_width", Shape::widest_head)},
+              .weights = std::move(file.tensors),
+              .games = file.integer("games"),
+              .samples = file.integer("samples")};
+  if (file.metadata.contains("seconds")) model.seconds = file.real("seconds");
+  model.shape.check();
+  return model;
+}
+
+Model Model::load(const std::filesystem::path& path, const Signature& wanted) {
+  return in_context("the model " + quote(path.string()), [&] {
+    Model model = from_file(TensorFile::load(path, format));
+    model.signature.require_usable_for(wanted);
+    return model;
+  });
+}
+
+}  // namespace outback

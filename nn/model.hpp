@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "outback/nn/signature.hpp"
+
+namespace outback {
+
+// Every architecture is the same family:
+//
+//   sum          = bias + the rows of `embedding` for the position's features     [width]
+//   hidden       = trunk(sum), which for "sparse" is relu(sum)                    [width]
+//   team logits += value_out(relu(value_hidden(hidden)))                          [teams]
+//   move logit  += policy(hidden) . the move's rows of `move_embedding`, summed
+struct Shape {
+  std::string architecture = "sparse";
+  int width = 128;
+  int depth = 4;  // of the trunk; "sparse" has none
+  int value_width = 32;
+  int policy_width = 16;
+
+  // Inference works on this many units at a time.
+  static constexpr int width_step = 32;
+  static constexpr int head_step = 16;
+  static constexpr int widest = 2048;
+  static constexpr int widest_head = 256;
+  static constexpr int deepest = 64;
+
+  bool is_sparse() const { return architecture == "sparse"; }
+  // Throws an InputError if a width is not a whole number of steps.
+  void check() const;
+  bool operator==(const Shape&) const = default;
+};
+
+struct Model {
+  static constexpr Format format{"outback-model", 1};
+
+  Signature signature;
+  Shape shape;
+  Tensors weights;
+  // How much training it has had. Only checkpoints give the time, so that equal runs end in equal
+  // files.
+  std::int64_t games = 0;
+  std::int64_t samples = 0;
+  std::optional<double> seconds{};
+
+  TensorFile to_file() const;
+  static Model from_file(TensorFile file);
+
+  void save(const std::filesystem::path& path) const { to_file().save(path, format); }
+  // Throws an InputError that names the file, unless it holds a model for the game in `wanted`.
+  static Model load(const std::filesystem::path& path, const Signature& wanted);
+};
+
+}  // namespace outback

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "outback/nn/features.hpp"
+#include "outback/nn/network.hpp"
+#include "outback/search/evaluator.hpp"
+#include "outback/search/softmax.hpp"
+
+namespace outback {
+
+template <LearnableGame G>
+void encode(const G& game, const Leaf<G>& leaf, Query& query) {
+  encode(game, leaf.state, leaf.viewer, leaf.moves, query);
+}
+
+// What a query that a network has answered says about its leaf.
+template <LearnableGame G>
+Evaluation decode(const G& game, Seat viewer, const Query& query) {
+  const int teams = game.teams();
+  std::array<float, max_seats> scores{};
+  softmax(std::span(query.team_logits).first(teams), std::span(scores).first(teams));
+  Evaluation evaluation{.logits = query.move_logits};
+  for (Seat seat = 0; seat < game.seats(); ++seat) {
+    evaluation.values[seat] = 2 * scores[team_slot(seat, viewer, teams)] - 1;
+  }
+  return evaluation;
+}
+
+// Asks a network about one leaf at a time.
+template <LearnableGame G>
+class NetEvaluator {
+ public:
+  NetEvaluator(const G& game, std::shared_ptr<const Network> network)
+      : game_(game), network_(std::move(network)) {}
+
+  Evaluation evaluate(const Leaf<G>& leaf, Rng& /*rng*/) {
+    encode(game_, leaf, query_);
+    network_->evaluate({&query_, 1});
+    return decode(game_, leaf.viewer, query_);
+  }
+
+ private:
+  G game_;
+  std::shared_ptr<const Network> network_;
+  Query query_;
+};
+
+}  // namespace outback

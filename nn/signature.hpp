@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "outback/nn/features.hpp"
+#include "outback/nn/safetensors.hpp"
+
+namespace outback {
+
+// What a network's inputs and outputs mean. Models and shards both carry one.
+struct Signature {
+  std::string game;           // the name alone
+  std::string rules;          // the game with its options
+  std::string features;       // "block:size,...", in table order
+  std::string move_features;  // likewise
+  std::string head_start;
+  int feature_count = 0;
+  int move_feature_count = 0;
+  int teams = 0;
+
+  static Signature of(std::string_view game, std::string rules, int teams,
+                      const FeatureLayout& layout);
+  static Signature read(const TensorFile& file);
+  void write(TensorFile& file) const;
+
+  bool same_features(const Signature& other) const;
+  // Refuses a model that cannot play the game that `wanted` describes. Other house rules are fine.
+  void require_usable_for(const Signature& wanted) const;
+};
+
+template <LearnableGame G>
+Signature signature_of(const G& game) {
+  return Signature::of(G::name, game.spec(), game.teams(), Encoder<G>::layout(game));
+}
+
+}  // namespace outback

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <string>
+
+#include <ATen/Parallel.h>
+#include <torch/cuda.h>
+
+#include "outback/engine/error.hpp"
+#include "outback/engine/text.hpp"
+#include "outback/nn/samples.hpp"
+#include "outback/nn/torch/bags.hpp"
+#include "outback/nn/torch/trunks.hpp"
+
+namespace outback::detail {
+
+// Sets up the calling thread for LibTorch while it lives: no thread pool, so that --threads holds,
+// and no subnormal numbers, into which Adam's averages for rare features would decay and crawl.
+class TorchThread {
+ public:
+  TorchThread() {
+    thread_local const bool limited = (at::set_num_threads(1), true);
+    static_cast<void>(limited);
+    at::globalContext().setFlushDenormal(true);
+  }
+  TorchThread(const TorchThread&) = delete;
+  TorchThread& operator=(const TorchThread&) = delete;
+  ~TorchThread() { at::globalContext().setFlushDenormal(false); }
+};
+
+inline torch::Device find_device(const std::string& name) {
+  if (name == "cpu") return torch::kCPU;
+  if (name != "cuda" && !name.starts_with("cuda:")) {
+    refuse("the device must be cpu, cuda or cuda:N, not {}", quote(name));
+  }
+  const auto index = name == "cuda" ? 0 : parse_integer("the N of cuda:N", name.substr(5), 0, 127);
+  if (const std::int64_t count = torch::cuda::device_count(); index >= count) {
+    refuse("there is no device {}: this LibTorch sees {} CUDA devices. Use --device cpu, or build "
+           "against a LibTorch with CUDA", quote(name), count);
+  }
+  return {torch::kCUDA, static_cast<torch::DeviceIndex>(index)};
+}
+
+inline Tensor export_tensor(const torch::Tensor& tensor) {
+  const torch::Tensor flat = tensor.detach().cpu().contiguous();
+  return Tensor::of<float>({flat.data_ptr<float>(), static_cast<std::size_t>(flat.numel())},
+                           flat.sizes().vec());
+}
+
+inline void import_tensor(const Tensors& tensors, const std::string& name, const torch::Tensor& into) {
+  const auto values = find_tensor(tensors, name, dtype_of<float>, into.sizes().vec()).values<float>();
+  into.detach().copy_(
+      to_tensor(std::vector(values.begin(), values.end()), into.device()).view(into.sizes()));
+}
+
+// The model family that Shape describes.
+class Net : public torch::nn::Module {
+ public:
+  struct Outputs {
+    torch::Tensor hidden;       // [samples, width]
+    torch::Tensor team_logits;  // [samples, teams]
+    torch::Tensor move_logits;  // [moves]
+    torch::Tensor move_sample;  // [moves]: which sample each belongs to
+  };
+
+  Net(const Signature& signature, const Shape& shape) {
+    const auto trunk = trunks.find(shape.architecture);
+    if (trunk == trunks.end()) refuse("unknown architecture {}", quote(shape.architecture));
+    embedding_ =
+        register_parameter("embedding", 0.03 * torch::randn({signature.feature_count, shape.width}));
+    bias_ = register_parameter("bias", torch::full({shape.width}, 0.1));
+    move_embedding_ = register_parameter(
+        "move_embedding", 0.1 * torch::randn({signature.move_feature_count, shape.policy_width}));
+    trunk_ = register_module("trunk", trunk->second(shape));
+    value_hidden_ = register_module("value_hidden", torch::nn::Linear(shape.width, shape.value_width));
+    value_out_ = register_module("value_out", torch::nn::Linear(shape.value_width, signature.teams));
+    policy_ = register_module("policy", torch::nn::Linear(shape.width, shape.policy_width));
+    for (const auto& head : {value_out_, policy_}) {
+      for (const auto& parameter : head->parameters()) parameter.detach().zero_();
+    }
+  }
+
+  Outputs forward(const Samples& batch) {
+    const torch::Device device = embedding_.device();
+    const Bags features{{batch.features.begin(), batch.features.end()}, batch.feature_offsets};
+    Outputs out;
+    out.hidden = trunk_->forward(SumRows::of(embedding_, features) + bias_);
+    const torch::Tensor corrections = value_out_(value_hidden_(out.hidden).relu());
+    out.team_logits = corrections + by_team(batch.team_logits);
+
+    const std::size_t moves = batch.move_logits.size();
+    Bags move_features{{batch.move_features.begin(), batch.move_features.end()}, {0}};
+    Bags sample_of_move{{}, {0}};
+    move_features.offsets.reserve(moves + 1);
+    for (int sample = 0; sample < batch.size(); ++sample) {
+      for (auto move = batch.move_offsets[sample]; move < batch.move_offsets[sample + 1]; ++move) {
+        move_features.offsets.push_back((move + 1) * features_per_move);
+        sample_of_move.items.push_back(sample);
+        sample_of_move.offsets.push_back(move + 1);
+      }
+    }
+    out.move_sample = to_tensor(sample_of_move.items, device).to(torch::kInt64);
+    out.move_logits = to_tensor(batch.move_logits, device);
+    if (moves > 0) {
+      out.move_logits = out.move_logits + (SumRows::of(policy_(out.hidden), sample_of_move) *
+                                           SumRows::of(move_embedding_, move_features)).sum(1);
+    }
+    return out;
+  }
+
+  // A column of Samples with max_seats values to a sample, as [samples, teams].
+  torch::Tensor by_team(const std::vector<float>& column) const {
+    return to_tensor(column, embedding_.device())
+        .view({-1, max_seats})
+        .slice(1, 0, value_out_->options.out_features());
+  }
+
+  void load_weights(const Tensors& weights) {
+    for (const auto& parameter : named_parameters()) {
+      import_tensor(weights, parameter.key(), parameter.value());
+    }
+  }
+
+ private:
+  torch::Tensor embedding_;
+  torch::Tensor bias_;
+  torch::Tensor move_embedding_;
+  std::shared_ptr<Trunk> trunk_;
+  torch::nn::Linear value_hidden_{nullptr};
+  torch::nn::Linear value_out_{nullptr};
+  torch::nn::Linear policy_{nullptr};
+};
+
+}  // namespace outback::detail

@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Moves to the project's root and puts the conda environment on PATH,
+# making it first if it is missing or environment.yml has changed. OUTBACK_ENV says where it is.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
+prefix="${OUTBACK_ENV:-$PWD/.env}"
+stamp="$prefix/outback-environment.yml"
+
+make_environment() {
+  local micromamba="${MAMBA_EXE:-micromamba}" conda="${CONDA_EXE:-conda}"
+  # Making an environment replaces the folder, so it must not be someone else's.
+  if [[ -n "${OUTBACK_ENV:-}" && -n "$(ls -A "$prefix" 2>/dev/null)" && ! -e "$stamp" ]]; then
+    echo "OUTBACK_ENV names $prefix, which holds other files. Name a new or empty folder." >&2
+    exit 1
+  fi
+  local create
+  if command -v "$micromamba" >/dev/null; then
+    create=("$micromamba" create)
+  elif command -v mamba >/dev/null; then
+    create=(mamba env create)
+  elif command -v "$conda" >/dev/null; then
+    create=("$conda" env create)
+  else
+    echo "Outback's compiler and libraries come from conda-forge. Install micromamba, and run this again:" >&2
+    echo "  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
+    exit 1
+  fi
+  echo "Making the environment in $prefix (about 3.5 GB)" >&2
+  rm -rf "$prefix"
+  "${create[@]}" --yes --quiet --prefix "$prefix" --file environment.yml >&2
+  cp environment.yml "$stamp"
+}
+
+cmp -s environment.yml "$stamp" || make_environment
+
+export PATH="$prefix/bin:$PATH" CXX="$prefix/bin/g++" CMAKE_PREFIX_PATH="$prefix"
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache

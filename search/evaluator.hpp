@@ -1,0 +1,47 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+
+#include "outback/engine/playout.hpp"
+
+namespace outback {
+
+// A position that the search wants judged.
+template <Game G>
+struct Leaf {
+  // In a hidden game this is a sample. An evaluator that chooses moves must judge it from the
+  // viewer's side, or the search will count on cards that the seat cannot see.
+  typename G::State state;
+  Seat viewer;
+  MoveList<G> moves;  // those to give logits for; none if only values are wanted
+  bool wants_values;
+};
+
+struct Evaluation {
+  Values values{};
+  std::span<const float> logits{};  // one for each of the leaf's moves, or none for a uniform prior
+};
+
+// An evaluator belongs to one thread. Its logits last until its next call.
+template <class E, class G>
+concept Evaluator = std::copyable<E> && requires(E evaluator, const Leaf<G>& leaf, Rng& rng) {
+  { evaluator.evaluate(leaf, rng) } -> std::same_as<Evaluation>;
+};
+
+// One playout, and no opinion about moves.
+template <Game G>
+class RolloutEvaluator {
+ public:
+  explicit RolloutEvaluator(const G& game) : game_(game) {}
+
+  Evaluation evaluate(const Leaf<G>& leaf, Rng& rng) const {
+    if (!leaf.wants_values) return {};
+    return {values_of(game_, play_out(game_, leaf.state, rng).result)};
+  }
+
+ private:
+  G game_;
+};
+
+}  // namespace outback

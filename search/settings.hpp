@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+namespace outback {
+
+struct SearchSettings {
+  // How many root moves sequential halving starts with, budget allowing.
+  int candidates = 16;
+  // The scale of the Gumbel noise at the root: 1 to explore, 0 to play the best move.
+  float noise = 0;
+  // A root move scores noise + prior_weight * logit + value_weight * (1 + visits / 50) * value.
+  float prior_weight = 1;
+  float value_weight = 20;
+  // PUCT's constant, below the root.
+  float exploration = 1;
+  // When the tree is this large it stops growing, and simulations go on through what is there.
+  std::size_t memory_bytes = std::size_t{256} << 20;
+  int threads = 1;
+};
+
+}  // namespace outback

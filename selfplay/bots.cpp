@@ -1,0 +1,155 @@
+#include "outback/selfplay/bots.hpp"
+
+#include <algorithm>
+
+#include "outback/engine/error.hpp"
+#include "outback/engine/text.hpp"
+#include "outback/selfplay/jobs.hpp"
+#include "outback/selfplay/training/run_folder.hpp"
+
+namespace outback {
+namespace {
+
+constexpr int default_depth = 4;
+constexpr int default_rollouts = 1000;
+constexpr int default_net_sims = 400;
+constexpr int most_megabytes = 65536;
+
+constexpr Key name_key{"name", "", "its label in results"};
+constexpr Key ms_key{"ms", "", "milliseconds for each move"};
+constexpr Key threads_key{"threads", "1", "threads that share the tree"};
+constexpr Key memory_key{"mb", "256", "the tree stops growing at this many megabytes"};
+
+const BotEntry& find_entry(const Spec& spec) {
+  const auto entries = bot_entries();
+  const auto entry = std::ranges::find(entries, spec.name(), &BotEntry::name);
+  if (entry != entries.end()) return *entry;
+  std::vector<std::string_view> names;
+  for (const BotEntry& each : entries) names.push_back(each.name);
+  refuse("there is no such bot: the bots are {}", join(names, ", "));
+}
+
+void read_tree_keys(const Spec& spec, int fewest_sims, int default_sims, BotConfig& config) {
+  config.budget.sims = spec.integer("sims", fewest_sims, most_sims);
+  if (!config.budget.sims && !config.budget.ms) config.budget.sims = default_sims;
+  SearchSettings& search = config.search;
+  search.threads = static_cast<int>(spec.integer("threads", 1, most_threads).value_or(1));
+  search.exploration = static_cast<float>(spec.real("c", 0.001, 1000).value_or(search.exploration));
+  if (const auto mb = spec.integer("mb", 1, most_megabytes)) search.memory_bytes = *mb << 20;
+}
+
+std::uint64_t hash_weights(const Tensors& weights) {
+  std::uint64_t hash = 0;
+  for (const auto& [name, tensor] : weights) {
+    for (const std::int32_t bits : tensor.values<std::int32_t>()) hash = hash_of(hash, bits);
+  }
+  return hash;
+}
+
+// Replaces the keys that say where the model is with one that says what it is.
+void load_network(const AnyGame& game, Spec& spec, const std::string& device, BotConfig& config) {
+  const auto path = spec.find("path");
+  if (!path) {
+    refuse("it needs a model: run 'outback train {} --out DIR --time 2m', then use net:path=DIR",
+           game.facts().name);
+  }
+  constexpr std::array<std::string_view, 2> choices{"best", "latest"};
+  const bool latest = spec.choice("checkpoint", choices) == 1;
+  const auto file = find_model(*path, latest);
+  const Model model = Model::load(file, game.facts().signature);
+  config.network = in_context("the model " + quote(file.string()),
+                              [&] { return make_network(model, device); });
+  spec.erase("path");
+  spec.erase("checkpoint");
+  spec.set("weights", std::format("{:016x}", hash_weights(model.weights)));
+}
+
+std::string identity_of(const Spec& spec) {
+  auto entries = spec.entries();
+  std::ranges::sort(entries);
+  Spec sorted(spec.name());
+  for (const auto& [key, value] : entries) {
+    if (key != "name") sorted.set(key, value);
+  }
+  return sorted.text();
+}
+
+BotConfig read_bot(const AnyGame& game, std::string_view text, const std::string& device) {
+  Spec spec(text);
+  const BotEntry& entry = find_entry(spec);
+  spec.check_keys(entry.keys);
+  BotConfig config{.kind = entry.kind, .label = spec.find("name").value_or(spec.text())};
+  config.budget.ms = spec.real("ms", 0.001, longest_ms);
+  switch (entry.kind) {
+    case BotKind::random:
+    case BotKind::greedy:
+      break;
+    case BotKind::alphabeta:
+      if (!game.facts().has_formula) {
+        refuse("it plays only games with nothing hidden: use greedy, mcts or net");
+      }
+      config.budget.depth = spec.integer("depth", 1, deepest_search);
+      if (!config.budget.depth && !config.budget.ms) config.budget.depth = default_depth;
+      break;
+    case BotKind::mcts:
+      config.search = rollout_search();
+      read_tree_keys(spec, 1, default_rollouts, config);
+      break;
+    case BotKind::net:
+      config.search = network_search(game.facts().hidden);
+      read_tree_keys(spec, 0, default_net_sims, config);
+      load_network(game, spec, device, config);
+      break;
+  }
+  config.identity = identity_of(spec);
+  return config;
+}
+
+}  // namespace
+
+std::span<const BotEntry> bot_entries() {
+  static const std::vector<BotEntry> entries{
+      {BotKind::random, "random", "a uniform choice", {name_key}},
+      {BotKind::greedy, "greedy", "one ply of a fixed formula", {name_key}},
+      {BotKind::alphabeta,
+       "alphabeta",
+       "the same formula, searched; for games with nothing hidden",
+       {{"depth", "4", "plies to search"}, ms_key, name_key}},
+      {BotKind::mcts,
+       "mcts",
+       "tree search with rollouts",
+       {{"sims", "1000", "simulations for each move"},
+        ms_key,
+        threads_key,
+        {"c", "3", "PUCT's exploration constant"},
+        memory_key,
+        name_key}},
+      {BotKind::net,
+       "net",
+       "tree search with a trained network",
+       {{"path", "", "a model file or a run folder"},
+        {"checkpoint", "best", "of a run folder: best or latest"},
+        {"sims", "400", "simulations for each move; 0 is the network alone"},
+        ms_key,
+        threads_key,
+        {"c", "1", "PUCT's exploration constant"},
+        memory_key,
+        name_key}},
+  };
+  return entries;
+}
+
+BotConfig parse_bot(const AnyGame& game, std::string_view text, const std::string& device) {
+  return in_context("the bot " + quote(text), [&] { return read_bot(game, text, device); });
+}
+
+// With no prior to go by, every move is a candidate.
+SearchSettings rollout_search() { return {.candidates = 1024, .exploration = 3}; }
+
+// In a hidden game every move is valued, and the policy is only a model of the other seats.
+SearchSettings network_search(bool hidden_game) {
+  if (hidden_game) return {.prior_weight = 0, .value_weight = 200};
+  return {};
+}
+
+}  // namespace outback

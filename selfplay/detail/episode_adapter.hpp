@@ -1,0 +1,117 @@
+#pragma once
+
+#include <algorithm>
+
+#include "outback/engine/perft.hpp"
+#include "outback/engine/text.hpp"
+#include "outback/selfplay/any_game.hpp"
+#include "outback/selfplay/detail/trajectory.hpp"
+
+namespace outback::detail {
+
+template <Game G>
+typename G::State read_position(const G& game, std::string_view text) {
+  return in_context("the position " + quote(text), [&] {
+    if (text.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
+    return game.parse_position(text);
+  });
+}
+
+// Says why the game has no next move, if it has none.
+template <Game G>
+void require_turn(const G& game, const typename G::State& state) {
+  if (is_over(game, state)) refuse("the game is over");
+  if (awaits_deal(game, state)) refuse("every hand is empty, so the next step is a deal, not a move");
+}
+
+// A `_` stands for a space, as in UGI.
+template <Game G>
+typename G::Move read_move(const G& game, const typename G::State& state, std::string_view text) {
+  return in_context("the move " + quote(text), [&] {
+    if (text.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
+    require_turn(game, state);
+    std::string spaced(text);
+    std::ranges::replace(spaced, '_', ' ');
+    return game.parse_move(state, spaced);
+  });
+}
+
+template <LearnableGame G>
+class EpisodeOf final : public AnyEpisode {
+ public:
+  EpisodeOf(const G& game, const typename G::State& start) : trajectory(game, start) {}
+
+  std::string position() const override { return game().position_text(state()); }
+  std::string picture() const override { return game().picture(state()); }
+  Seat turn() const override { return game().turn(state()); }
+  Result result() const override { return game().result(state()); }
+  bool awaits_deal() const override { return outback::awaits_deal(game(), state()); }
+
+  bool is_complete() const override {
+    for (Seat seat = 0; seat < game().seats(); ++seat) {
+      if (!knows(seat)) return false;
+    }
+    return true;
+  }
+
+  std::vector<LegalMove> legal_moves() const override {
+    require_visible_hand();
+    MoveList<G> moves;
+    game().legal_moves(state(), moves);
+    std::vector<LegalMove> listed;
+    for (const auto move : moves) {
+      auto next = state();
+      game().play(next, move);
+      listed.push_back({game().move_text(state(), move), game().position_text(next)});
+    }
+    return listed;
+  }
+
+  std::vector<std::uint64_t> perft(int depth, const PerftProgress& progress) const override {
+    if (!is_complete()) refuse("perft needs every hand, and this position hides some");
+    return outback::perft(game(), state(), depth, progress);
+  }
+
+  void play(std::string_view move) override {
+    trajectory.episode.play(read_move(game(), state(), move));
+  }
+  void deal_if_due(std::uint64_t seed) override { trajectory.episode.deal_if_due(seed); }
+  void accept_deal(std::string_view position) override {
+    if constexpr (HiddenGame<G>) {
+      auto dealt = state();
+      game().copy_deal(dealt, read_position(game(), position));
+      if (game().position_text(dealt) != game().position_text(read_position(game(), position))) {
+        refuse("the deal {} does not follow from the moves before it", quote(position));
+      }
+      trajectory.episode.accept_deal(dealt);
+    }
+  }
+
+  void write_moves(GameRecord& record) const override {
+    detail::write_moves(trajectory.episode, record);
+  }
+  GameData data(const TargetSettings& settings, std::uint64_t seed) const override {
+    return trajectory.data(settings, seed, true);
+  }
+
+  void require_visible_hand() const {
+    if (result() != unfinished || knows(turn())) return;
+    refuse("seat {} is to move, and this view hides its hand", turn());
+  }
+
+  Trajectory<G> trajectory;
+
+ private:
+  const G& game() const { return trajectory.episode.game(); }
+  const typename G::State& state() const { return trajectory.episode.state(); }
+
+  bool knows([[maybe_unused]] Seat seat) const {
+    if constexpr (HiddenGame<G>) {
+      return game().knows(state(), seat);
+    } else {
+      return true;
+    }
+  }
+};
+
+}  // namespace outback::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+namespace outback {
+
+inline constexpr int most_threads = 1024;
+
+// The cores that this process may use.
+int available_threads();
+
+// What is done with a job's result. May be empty.
+using Delivery = std::function<void()>;
+// Given the number of the thread that runs it, from 0 up to `threads`.
+using Job = std::function<Delivery(int worker)>;
+
+// The one loop behind matches, tournaments, self-play and training. It takes jobs from `next`
+// until that returns an empty one, runs them on `threads` threads, and makes their deliveries one
+// at a time, in the jobs' order. Only a few jobs run ahead of a slow delivery; with one thread,
+// none does.
+//
+// After an interrupt it starts no more jobs, and delivers those that had finished.
+void run_jobs(int threads, const std::function<Job()>& next);
+
+}  // namespace outback

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "outback/selfplay/bots.hpp"
+#include "outback/selfplay/openings.hpp"
+#include "outback/selfplay/statistics.hpp"
+
+namespace outback {
+
+// One side of a match: a bot that fills all its team's seats, or one bot for each.
+struct Entrant {
+  std::string label;
+  std::vector<BotConfig> partners;
+
+  std::string identity() const;
+};
+
+// A's team takes each place in turn against instances of B. Games 0 up to group_size share an
+// opening and deals, and so on.
+struct Pairing {
+  const Entrant* a;
+  const Entrant* b;
+  int seats;
+  int teams;
+
+  Pairing(const AnyGame& game, const Entrant& first, const Entrant& second);
+
+  // Unlike partners have to swap seats too.
+  int group_size() const { return a->partners.size() + b->partners.size() > 2 ? seats : teams; }
+  // 0 for A, 1 for B.
+  int side_at(std::int64_t number, Seat seat) const { return place(number, seat) % teams == 0 ? 0 : 1; }
+  const BotConfig& bot_at(std::int64_t number, Seat seat) const;
+  // A's score in a game between them.
+  double score(const GameRecord& record) const;
+
+ private:
+  int place(std::int64_t number, Seat seat) const {
+    return static_cast<int>((seat + seats - number % group_size()) % seats);
+  }
+};
+
+// A pairing's results, from A's side. Games may come in any order.
+class Tally {
+ public:
+  explicit Tally(const Pairing& pairing);
+
+  void add(const GameRecord& record);
+
+  std::int64_t games() const { return wins + draws + losses; }
+  // Of whole groups only.
+  const Outcomes& outcomes() const { return outcomes_; }
+  std::optional<double> ms_per_move(int side) const;
+
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  std::array<std::int64_t, 2> forfeits{};
+
+ private:
+  struct OpenGroup {
+    int games = 0;
+    int shares = 0;  // of a win, which has `teams` of them
+  };
+
+  Pairing pairing_;
+  Outcomes outcomes_;
+  std::map<std::int64_t, OpenGroup> open_groups_;
+  std::array<double, 2> ms_{};
+  std::array<std::int64_t, 2> turns_{};
+};
+
+struct PlayOptions {
+  Openings openings{};
+  std::uint64_t seed = 1;
+  int threads = 1;  // games at once
+  bool with_moves = false;
+  Deadline deadline{};  // games that it overtakes are dropped
+};
+
+// A thread's bots, kept from game to game since some are slow to start.
+class Table {
+ public:
+  Table(const AnyGame& game, const PlayOptions& options) : game_(game), options_(options) {}
+
+  Table(Table&&) = default;
+
+  struct Played {
+    GameRecord record;  // without its moves
+    std::unique_ptr<AnyEpisode> episode;
+  };
+
+  // The configs must outlive the table. Throws Interrupted once the deadline has passed.
+  Played play(std::span<const BotConfig* const> by_seat, std::int64_t group, std::int64_t number,
+              bool notes);
+
+ private:
+  std::vector<AnyBot*> seat_bots(std::span<const BotConfig* const> by_seat);
+
+  const AnyGame& game_;
+  const PlayOptions& options_;
+  std::map<const BotConfig*, std::vector<std::unique_ptr<AnyBot>>> bots_;
+};
+
+// One for each thread.
+std::vector<Table> make_tables(const AnyGame& game, const PlayOptions& options);
+
+struct Fixture {
+  const Pairing* pairing;
+  std::int64_t number;
+};
+
+// Plays fixtures until `next` has none, and reports them one at a time in that order.
+void play_fixtures(const AnyGame& game, const PlayOptions& options,
+                   const std::function<std::optional<Fixture>()>& next,
+                   const std::function<void(const Fixture&, const GameRecord&)>& report);
+
+}  // namespace outback

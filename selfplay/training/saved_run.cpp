@@ -1,0 +1,55 @@
+#include "outback/selfplay/training/saved_run.hpp"
+
+#include "outback/engine/error.hpp"
+#include "outback/engine/text.hpp"
+
+namespace outback {
+namespace {
+
+constexpr std::string_view record_prefix = "ladder record: ";
+
+}  // namespace
+
+void SavedRun::save(const std::filesystem::path& path) const {
+  const auto text = [](auto number) { return std::format("{}", number); };
+  TensorFile file{{{"settings", settings},
+                   {"seconds", text(counters.seconds)},
+                   {"games", text(counters.games)},
+                   {"samples", text(counters.samples)},
+                   {"steps", text(counters.steps)},
+                   {"trained", text(counters.trained)},
+                   {"ladder_seconds", text(counters.ladder_seconds)},
+                   {"credit", text(credit)},
+                   {"window_first_game", text(window_first_game)}},
+                  learner};
+  signature.write(file);
+  for (const auto& [opponent, score] : ladder_records) {
+    file.metadata[std::string(record_prefix) + opponent] = text(score);
+  }
+  file.save(path, format);
+}
+
+SavedRun SavedRun::load(const std::filesystem::path& path) {
+  return in_context("the saved run " + quote(path.string()), [&] {
+    TensorFile file = TensorFile::load(path, format);
+    SavedRun run{.signature = Signature::read(file),
+                 .settings = file.text("settings"),
+                 .counters = {.seconds = file.real("seconds"),
+                              .games = file.integer("games"),
+                              .samples = file.integer("samples"),
+                              .steps = file.integer("steps"),
+                              .trained = file.integer("trained"),
+                              .ladder_seconds = file.real("ladder_seconds")},
+                 .credit = file.real("credit"),
+                 .window_first_game = file.integer("window_first_game"),
+                 .ladder_records = {},
+                 .learner = std::move(file.tensors)};
+    for (const auto& [key, value] : file.metadata) {
+      if (!key.starts_with(record_prefix)) continue;
+      run.ladder_records[key.substr(record_prefix.size())] = file.real(key);
+    }
+    return run;
+  });
+}
+
+}  // namespace outback

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "outback/selfplay/training/metrics.hpp"
+
+namespace outback {
+
+// checkpoints/resume.safetensors. Writing it is what commits a save: shards go before it, and the
+// model after.
+struct SavedRun {
+  static constexpr Format format{"outback-resume", 1};
+
+  Signature signature;
+  std::string settings;  // as TOML
+  Counters counters;
+  double credit = 0;
+  std::int64_t window_first_game = 0;
+  Ladder::Records ladder_records;
+  Tensors learner;
+
+  void save(const std::filesystem::path& path) const;
+  // Throws an InputError that names the file.
+  static SavedRun load(const std::filesystem::path& path);
+};
+
+}  // namespace outback

@@ -1,0 +1,118 @@
+#include "outback/tools/benchmarks.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "outback/nn/backend.hpp"
+#include "outback/selfplay/jobs.hpp"
+#include "outback/selfplay/statistics.hpp"
+#include "outback/selfplay/training/replay_window.hpp"
+#include "outback/selfplay/training/self_play.hpp"
+
+namespace outback {
+namespace {
+
+// The total rate of all threads over one repeat.
+double run_once(std::span<const Workload> by_thread, double seconds) {
+  double rate = 0;
+  std::size_t next = 0;
+  const auto started = Clock::now();
+  run_jobs(static_cast<int>(by_thread.size()), [&]() -> Job {
+    if (next == by_thread.size()) return {};
+    return [&, &workload = by_thread[next++]](int) -> Delivery {
+      std::int64_t done = 0;
+      for (std::uint64_t unit = 0; unit == 0 || seconds_since(started) < seconds; ++unit) {
+        throw_if_interrupted();
+        done += workload(unit).count;
+      }
+      return [&, own_rate = static_cast<double>(done) / seconds_since(started)] {
+        rate += own_rate;
+      };
+    };
+  });
+  throw_if_interrupted();
+  return rate;
+}
+
+}  // namespace
+
+Bench::Bench(std::shared_ptr<const AnyGame> game, std::uint64_t seed, std::optional<Model> model)
+    : game_(std::move(game)), settings_(game_->facts().training_defaults), model_(std::move(model)) {
+  settings_.seed = static_cast<std::int64_t>(seed);
+  if (model_) settings_.network = model_->shape;
+}
+
+const Model& Bench::model() {
+  if (!model_) {
+    const Signature& signature = game_->facts().signature;
+    const auto learner = torch_backend().make_learner(signature, settings_.network, settings_.seed, "cpu");
+    model_ = Model{signature, settings_.network, learner->average(0)};
+  }
+  return *model_;
+}
+
+const std::shared_ptr<const Network>& Bench::network() {
+  if (!network_) network_ = make_network(model());
+  return network_;
+}
+
+Workload Bench::workload(const BenchRow& row) {
+  if (!row.part) return row.parallel ? self_play() : training();
+  const bool infers = row.part == Engine::evals || row.part == Engine::net_sims;
+  return game_->workload(*row.part, infers ? network() : nullptr, settings_.seed);
+}
+
+Workload Bench::self_play() {
+  const auto player = std::make_shared<SelfPlay>(*game_, settings_, std::span<const std::string>());
+  return [player, round = settings_.games_in_flight(), network = network()](std::uint64_t unit) {
+    Work work;
+    for (const GameData& game : player->play(*network, static_cast<std::int64_t>(unit) * round, round)) {
+      work.count += game.sims;
+      work.signature = hash_of(work.signature, game.sims, game.record.moves.size());
+    }
+    return work;
+  };
+}
+
+Workload Bench::training() {
+  constexpr int window_size = 10'000;
+  const auto window = std::make_shared<ReplayWindow>(window_size);
+  SelfPlay player(*game_, settings_, {});
+  for (std::int64_t number = 0; window->size() < window_size; ++number) {
+    for (GameData& game : player.play(*network(), number, 1)) window->add(std::move(game));
+    throw_if_interrupted();
+  }
+  const std::shared_ptr learner =
+      torch_backend().make_learner(game_->facts().signature, settings_.network, settings_.seed, "cpu");
+  learner->set_weights(model().weights);
+  return [window, learner, optimiser = settings_.optimiser, batch = Samples()](std::uint64_t unit) mutable {
+    Rng rng(unit);
+    window->draw(optimiser.batch, rng, batch);
+    const Measures losses = learner->step(batch, {optimiser.learning_rate, optimiser.weight_decay,
+                                                  optimiser.clip_norm, optimiser.policy_weight});
+    return Work{optimiser.batch, std::bit_cast<std::uint32_t>(losses.value_loss + losses.policy_loss)};
+  };
+}
+
+Rate measure(std::span<const Workload> by_thread, double seconds,
+             const std::function<void(double done)>& progress) {
+  // The first units warm the caches and give the signature.
+  constexpr int signed_units = 4;
+  std::uint64_t signature = 0;
+  for (int unit = 0; unit < signed_units; ++unit) {
+    signature = hash_of(signature, by_thread[0](unit).signature);
+  }
+  std::array<double, 10> rates{};
+  constexpr auto repeats = static_cast<double>(rates.size());
+  for (std::size_t i = 0; i < rates.size(); ++i) {
+    rates[i] = run_once(by_thread, seconds / repeats);
+    progress(static_cast<double>(i + 1) / repeats);
+  }
+  const double mean = std::reduce(rates.begin(), rates.end()) / repeats;
+  double squares = 0;
+  for (const double rate : rates) squares += (rate - mean) * (rate - mean);
+  return {mean, t_95(rates.size() - 1) * std::sqrt(squares / (repeats - 1) / repeats), signature};
+}
+
+}  // namespace outback

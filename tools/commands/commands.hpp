@@ -1,0 +1,22 @@
+#pragma once
+
+#include "outback/tools/command.hpp"
+
+namespace outback::cli {
+
+Command list_command();
+Command moves_command();
+Command show_command();
+Command perft_command();
+Command analyze_command();
+Command train_command();
+Command selfplay_command();
+Command match_command();
+Command bench_command();
+
+inline std::vector<Command> all_commands() {
+  return {list_command(),  moves_command(),    show_command(),  perft_command(), analyze_command(),
+          train_command(), selfplay_command(), match_command(), bench_command()};
+}
+
+}  // namespace outback::cli

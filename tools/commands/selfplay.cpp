@@ -1,0 +1,136 @@
+#include "outback/nn/files.hpp"
+#include "outback/selfplay/jobs.hpp"
+#include "outback/selfplay/training/run_folder.hpp"
+#include "outback/selfplay/training/settings.hpp"
+#include "outback/selfplay/training/shard.hpp"
+#include "outback/tools/commands/commands.hpp"
+#include "outback/tools/entrants.hpp"
+#include "outback/tools/output.hpp"
+#include "outback/tools/progress.hpp"
+
+namespace outback::cli {
+namespace {
+
+// The shards in a folder, to which games are added in order.
+class Dataset {
+ public:
+  // Goes on from any shards that are there, which must have the same source.
+  Dataset(const AnyGame& game, const RunFolder& folder, std::string source)
+      : signature_(game.facts().signature), folder_(folder.data()), source_(std::move(source)) {
+    for (const auto& [first, path] : list_shards(folder_)) {
+      const ShardInfo shard = ShardInfo::read(path);
+      if (shard.source != source_ || shard.signature.rules != signature_.rules) {
+        refuse("{} holds games of {} from {}, not of {} from {}: name another folder",
+               quote(folder_.string()), quote(shard.signature.rules), quote(shard.source),
+               quote(signature_.rules), quote(source_));
+      }
+      games = shard.first_game + shard.games;
+      samples += shard.samples;
+      files.push_back(path.string());
+    }
+  }
+
+  void add(const GameData& game) {
+    if (game.record.number != games) return;  // an earlier game was interrupted
+    ++games;
+    samples += game.samples.size();
+    shard_.add(game);
+    if (shard_.is_full()) flush();
+  }
+
+  void flush() {
+    if (shard_.games() > 0) files.push_back(shard_.write(folder_, signature_, source_).string());
+  }
+
+  std::int64_t games = 0;
+  std::int64_t samples = 0;
+  std::vector<std::string> files;
+
+ private:
+  Signature signature_;
+  std::filesystem::path folder_;
+  std::string source_;
+  ShardWriter shard_;
+};
+
+GameData play_one(Table& table, std::span<const BotConfig* const> by_seat, std::int64_t number,
+                  const TargetSettings& targets) {
+  auto [record, episode] = table.play(by_seat, number, number, true);
+  if (record.forfeiter >= 0) {
+    throw std::runtime_error(std::format("the bot forfeited game {}: {}", number, printable(record.reason)));
+  }
+  GameData data = episode->data(targets, hash_of(record.seed, number));
+  episode->write_moves(record);
+  record.turns.clear();  // without the times, the same games make the same files
+  data.record = std::move(record);
+  return data;
+}
+
+int run(const Arguments& arguments) {
+  const auto game = arguments.game();
+  const std::int64_t total = arguments.integer("--games", 1, most_games).value_or(0);
+  Roster roster(*game, arguments);
+  const BotConfig bot = roster.bot(arguments.text("--bot"));
+  const std::vector<const BotConfig*> by_seat(game->facts().seats, &bot);
+  const PlayOptions options = roster.play_options();
+  TargetSettings targets = TrainSettings(game->facts().training_defaults).targets;
+  targets.policy_share = 1;
+
+  const RunFolder folder{arguments.text("--out")};
+  const FolderLock lock(folder.root);
+  if (std::filesystem::exists(folder.state())) {
+    refuse("{} holds a training run: name another folder", quote(folder.root.string()));
+  }
+  Dataset dataset(*game, folder,
+                  std::format("{}, seed {}, openings {}", bot.identity, options.seed, options.openings.identity()));
+  std::vector<Table> tables = make_tables(*game, options);
+
+  Progress progress;
+  const std::int64_t before = dataset.games;
+  std::int64_t next = before;
+  try {
+    run_jobs(options.threads, [&]() -> Job {
+      if (next >= total) return {};
+      return [&, number = next++](int worker) -> Delivery {
+        return [&, data = std::make_shared<GameData>(play_one(tables[worker], by_seat, number, targets))] {
+          dataset.add(*data);
+          progress.update(static_cast<double>(dataset.games) / static_cast<double>(total),
+                          [&] { return progress.count_text(dataset.games, total, before); });
+        };
+      };
+    });
+  } catch (const std::runtime_error&) {
+    dataset.flush();
+    throw;
+  }
+  dataset.flush();
+
+  if (arguments.json()) {
+    print({{"games", dataset.games},
+           {"samples", dataset.samples},
+           {"seconds", figure(progress.seconds())},
+           {"files", dataset.files}});
+  } else {
+    print_text(std::format("{} games and {} samples are in {}", with_commas(dataset.games),
+                           with_commas(dataset.samples), printable(folder.data().string())));
+  }
+  return exit_done;
+}
+
+}  // namespace
+
+Command selfplay_command() {
+  return {"selfplay",
+          "Write training data from a bot's games against itself; the same command resumes",
+          "outback selfplay connect4 --bot mcts:sims=200 --games 1000 --out runs/data",
+          {game_option,
+           {"--bot", "Who plays every seat", "BOT", Need::required},
+           {"--games", "How many the folder should hold", "N", Need::required},
+           {"--out", "The shards go in its data folder", "DIR", Need::required},
+           opening_option,
+           define_option,
+           device_option},
+          run};
+}
+
+}  // namespace outback::cli

@@ -1,0 +1,85 @@
+#include "outback/tools/entrants.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "outback/tools/output.hpp"
+
+namespace outback::cli {
+
+Roster::Roster(const AnyGame& game, const Arguments& arguments)
+    : game_(game), arguments_(arguments), device_(arguments.device()) {
+  for (const std::string& definition : arguments.all("--define")) {
+    in_context("--define " + quote(definition), [&] {
+      const auto equals = definition.find('=');
+      const std::string name(trim(definition.substr(0, equals)));
+      if (equals == std::string::npos || name.empty() || name.find_first_of(":,+\"") != std::string::npos) {
+        refuse("write NAME=BOT, as in me=net:path=runs/first");
+      }
+      if (std::ranges::count(bot_entries(), lowercase(name), &BotEntry::name) > 0) {
+        refuse("{} is already a bot: choose another name", name);
+      }
+      Spec spec(definition.substr(equals + 1));
+      if (!spec.find("name")) spec.set("name", name);
+      if (!aliases_.emplace(lowercase(name), spec.text()).second) refuse("it is defined twice");
+    });
+  }
+}
+
+std::string Roster::resolve(std::string_view text) const {
+  const auto alias = aliases_.find(lowercase(trim(text)));
+  return alias == aliases_.end() ? std::string(text) : alias->second;
+}
+
+BotConfig Roster::bot(std::string_view text) {
+  BotConfig config = parse_bot(game_, resolve(text), device_);
+  if (config.search.threads > arguments_.threads()) {
+    refuse("the bot {} wants {} threads, and only {} may be busy: raise --threads", quote(text),
+           config.search.threads, arguments_.threads());
+  }
+  most_bot_threads_ = std::max(most_bot_threads_, config.search.threads);
+  return config;
+}
+
+Entrant Roster::entrant(std::string_view text) {
+  const auto parts = split_partners(text);
+  const int team_size = game_.facts().seats / game_.facts().teams;
+  if (parts.size() > 1 && std::ssize(parts) != team_size) {
+    refuse("{} names {} partners, and a team in {} has {} (put a value that holds a + in double quotes)",
+           quote(text), parts.size(), game_.facts().name, team_size);
+  }
+  Entrant entrant;
+  for (const auto part : parts) {
+    entrant.partners.push_back(bot(part));
+    (entrant.label += entrant.label.empty() ? "" : "+") += entrant.partners.back().label;
+  }
+  return entrant;
+}
+
+PlayOptions Roster::play_options() const {
+  return {.openings = Openings(game_, arguments_.find("--opening").value_or("random")),
+          .seed = arguments_.seed(),
+          .threads = arguments_.threads() / most_bot_threads_};
+}
+
+void number_equal_labels(std::span<Entrant> entrants) {
+  std::set<std::string> taken;
+  for (Entrant& entrant : entrants) {
+    const std::string label = entrant.label;
+    for (int copy = 2; !taken.insert(entrant.label).second; ++copy) {
+      entrant.label = std::format("{} #{}", label, copy);
+    }
+    if (entrant.partners.size() == 1) entrant.partners[0].label = entrant.label;
+  }
+}
+
+std::int64_t whole_groups(std::int64_t games, int group_size) {
+  const std::int64_t rounded = (games + group_size - 1) / group_size * group_size;
+  if (rounded != games) {
+    warn(std::format("playing {} games, not {}, so that each opening is played from all {} rotations",
+                     rounded, games, group_size));
+  }
+  return rounded;
+}
+
+}  // namespace outback::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <span>
+
+#include "outback/selfplay/any_game.hpp"
+
+namespace outback {
+
+std::span<const GameEntry> built_in_games();
+
+}  // namespace outback
