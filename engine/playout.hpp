@@ -11,19 +11,18 @@ namespace outback {
 template <Game G>
 typename G::Move greedy_move(const G& game, const typename G::State& state,
                              const MoveList<G>& moves, Rng& rng) {
-  FixedVector<int, G::max_moves> scores;
-  int best = std::numeric_limits<int>::min();
-  for (int i = 0; i < moves.size(); ++i) {
-    scores[i] = game.greedy_score(state, moves[i]);
-    best = std::max(best, scores[i]);
-  }
-  // Branch-free: which moves tie is unpredictable.
+  // Branch-free, since which moves are best is unpredictable.
   MoveList<G> ties;
-  for (int i = 0; i < moves.size(); ++i) {
-    *ties.end() = moves[i];
-    ties.grow(scores[i] == best);
+  int count = 0;
+  int best = std::numeric_limits<int>::min();
+  for (const auto move : moves) {
+    const int score = game.greedy_score(state, move);
+    count &= -int{score <= best};
+    ties[count] = move;
+    count += int{score >= best};
+    best = std::max(best, score);
   }
-  return rng.pick(ties);
+  return ties[rng.below(count)];
 }
 
 struct Playout {
@@ -33,7 +32,10 @@ struct Playout {
 
 // Plays to the end, listing every legal move at each turn.
 template <Game G>
-Playout play_out(const G& game, typename G::State state, Rng& rng) {
+Playout play_out(const G& game, const typename G::State& start, Rng& source) {
+  // Local copies can stay in registers.
+  auto state = start;
+  Rng rng(source.next());
   MoveList<G> moves;
   int plies = 0;
   for (; !is_over(game, state); ++plies) {

@@ -28,12 +28,17 @@ constexpr std::uint64_t hash_of(Parts... parts) {
 // What a derived seed is for.
 enum class Stream : std::uint8_t { opening, deal, bot, weights, batch, self_play, ladder };
 
-// SplitMix64. The distributions are our own, since the standard's differ between libraries.
+// The wyrand generator. The distributions are our own, since the standard's differ between
+// libraries.
 class Rng {
  public:
   explicit constexpr Rng(std::uint64_t seed) : state_(seed) {}
 
-  constexpr std::uint64_t next() { return mix(state_ += golden_gamma); }
+  constexpr std::uint64_t next() {
+    state_ += 0xa0761d6478bd642f;
+    const Uint128 product = Uint128{state_} * (state_ ^ 0xe7037ed1a0b428db);
+    return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
+  }
 
   // Uniform in [0, bound), with a bias below bound / 2^64.
   template <class Integer>

@@ -31,9 +31,12 @@ class Table {
 
   auto matrix() {
     using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-    return Eigen::Map<Matrix>(lines_.data()->data(), std::ssize(lines_) * Line::floats / width_, width_);
+    return Eigen::Map<Matrix>(lines_.data()->data(), std::ssize(lines_) * Line::floats / width_,
+                              width_);
   }
-  const float* row(int index) const { return lines_.data()->data() + std::ptrdiff_t{index} * width_; }
+  const float* row(int index) const {
+    return lines_.data()->data() + std::ptrdiff_t{index} * width_;
+  }
 
  private:
   struct alignas(64) Line : std::array<float, 16> {
@@ -57,7 +60,8 @@ class SparseNetwork final : public Network {
         value_out_(teams_, value_width_),
         move_embedding_(model.signature.move_feature_count, policy_width_) {
     const auto matrix = [&](std::string_view name, std::int64_t rows, std::int64_t columns) {
-      const Dimensions shape = name.ends_with("bias") ? Dimensions{columns} : Dimensions{rows, columns};
+      const Dimensions shape =
+          name.ends_with("bias") ? Dimensions{columns} : Dimensions{rows, columns};
       const auto values = find_tensor(model.weights, name, dtype_of<float>, shape).values<float>();
       using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
       return Eigen::Map<const Matrix>(values.data(), rows, columns);

@@ -74,7 +74,8 @@ struct TensorFile {
   void save(const std::filesystem::path& path, Format format) const;
   // Refuses a file that is damaged, of another kind or of a newer version. Every size is checked
   // against the file's before anything is allocated.
-  static TensorFile load(const std::filesystem::path& path, Format format, bool with_tensors = true);
+  static TensorFile load(const std::filesystem::path& path, Format format,
+                         bool with_tensors = true);
 };
 
 }  // namespace outback

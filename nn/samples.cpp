@@ -27,7 +27,8 @@ void Samples::clear() {
   move_offsets.resize(1);
   features.clear();
   move_features.clear();
-  for (auto* column : {&team_logits, &score_targets, &move_logits, &policy_targets}) column->clear();
+  for (auto* column : {&team_logits, &score_targets, &move_logits, &policy_targets})
+    column->clear();
 }
 
 void Samples::add(const Query& query) {

@@ -32,14 +32,15 @@ Signature Signature::of(std::string_view game, std::string rules, int teams,
 }
 
 Signature Signature::read(const TensorFile& file) {
-  return {.game = file.text("game"),
-          .rules = file.text("rules"),
-          .features = file.text("features"),
-          .move_features = file.text("move_features"),
-          .head_start = file.text("head_start"),
-          .feature_count = static_cast<int>(file.integer("feature_count", 1, largest_table)),
-          .move_feature_count = static_cast<int>(file.integer("move_feature_count", 1, largest_table)),
-          .teams = static_cast<int>(file.integer("teams", 2, max_seats))};
+  return {
+      .game = file.text("game"),
+      .rules = file.text("rules"),
+      .features = file.text("features"),
+      .move_features = file.text("move_features"),
+      .head_start = file.text("head_start"),
+      .feature_count = static_cast<int>(file.integer("feature_count", 1, largest_table)),
+      .move_feature_count = static_cast<int>(file.integer("move_feature_count", 1, largest_table)),
+      .teams = static_cast<int>(file.integer("teams", 2, max_seats))};
 }
 
 void Signature::write(TensorFile& file) const {

@@ -114,7 +114,8 @@ class AlphaBetaBot final : public Bot<G> {
       }
       State next = with_turn(state, reply->seat);
       game_.play(next, reply->move);
-      const int score = search(ours ? next : with_turn(next, seat_), depth - 1, ply + 1, alpha, beta);
+      const int score =
+          search(ours ? next : with_turn(next, seat_), depth - 1, ply + 1, alpha, beta);
       if (ours) {
         alpha = std::max(alpha, score);
       } else {
@@ -125,7 +126,11 @@ class AlphaBetaBot final : public Bot<G> {
   }
 
   bool takes_best_reply() const {
-    return game_.teams() > 2 && requires(State state) { game_.set_turn(state, seat_); };
+    return game_.teams() > 2 &&
+             requires(State state)
+    {
+      game_.set_turn(state, seat_);
+    };
   }
 
   State with_turn(State state, [[maybe_unused]] Seat seat) const {
@@ -143,7 +148,8 @@ class AlphaBetaBot final : public Bot<G> {
       const State turned = with_turn(state, seat);
       MoveList<G> moves;
       game_.legal_moves(turned, moves);
-      for (const Move move : moves) replies.push_back({game_.greedy_score(turned, move), seat, move});
+      for (const Move move : moves)
+        replies.push_back({game_.greedy_score(turned, move), seat, move});
     }
   }
 

@@ -26,7 +26,8 @@ struct Budget {
   std::optional<double> ms{};
   // Another thread can end the search through this.
   const std::atomic<bool>* stop = nullptr;
-  // If given, a search adds its simulations or nodes to this as it goes, for another thread to show.
+  // If given, a search adds its simulations or nodes to this as it goes, for another thread to
+  // show.
   std::atomic<std::int64_t>* sims_so_far = nullptr;
   // Search even when there is only one move, to learn its value.
   bool analyse = false;

@@ -79,7 +79,8 @@ class Tree {
     std::vector<float> priors;
     root_.priors(priors);
     std::vector<float> policy(priors.size());
-    for (int i = 0; i < std::ssize(policy); ++i) policy[i] = settings_.prior_weight * root_.logit(i);
+    for (int i = 0; i < std::ssize(policy); ++i)
+      policy[i] = settings_.prior_weight * root_.logit(i);
     root_.improve(policy);
 
     std::vector<Candidate<Move>> list;

@@ -17,7 +17,8 @@ class TreeBot final : public Bot<G> {
 
   TreeBot(const G& game, const SearchSettings& settings, const E& evaluator)
       : tree_(game, settings) {
-    for (int thread = 0; thread < settings.threads; ++thread) workers_.emplace_back(tree_, evaluator);
+    for (int thread = 0; thread < settings.threads; ++thread)
+      workers_.emplace_back(tree_, evaluator);
   }
 
   Decision<Move> decide(const View<G>& view, const Budget& budget, Rng& rng) override {
@@ -56,7 +57,8 @@ class TreeBot final : public Bot<G> {
   void search(int thread) {
     auto& [walker, evaluator] = workers_[thread];
     walker.join(thread);
-    while (const Leaf<G>* leaf = walker.next()) walker.answer(evaluator.evaluate(*leaf, walker.rng()));
+    while (const Leaf<G>* leaf = walker.next())
+      walker.answer(evaluator.evaluate(*leaf, walker.rng()));
   }
 
   Tree<G> tree_;

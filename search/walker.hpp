@@ -91,6 +91,7 @@ class Walker {
       at_new_edge_ = visit == 0;
     }
     game_.play(leaf_.state, tree_.position_.moves[run_.move]);
+    depends_on_sample_ = HiddenGame<G> && !is_over(game_, leaf_.state);
     link_ = &tree_.subtrees_[run_.move];
     path_.clear();
     return true;
@@ -111,7 +112,7 @@ class Walker {
   void walk() {
     while (waiting_for_ == Request::nothing) {
       if (const Result result = game_.result(leaf_.state); result != unfinished) {
-        finish_simulation(values_of(game_, result), {HiddenGame<G> ? unfinished : result});
+        finish_simulation(values_of(game_, result), {depends_on_sample_ ? unfinished : result});
         return;
       }
       if constexpr (HiddenGame<G>) {
@@ -237,6 +238,7 @@ class Walker {
   std::atomic<detail::Link>* link_ = nullptr;  // to the node for leaf_.state
   std::uint64_t key_ = 0;
   bool at_new_edge_ = false;
+  bool depends_on_sample_ = false;  // so that its result proves nothing
 };
 
 }  // namespace outback

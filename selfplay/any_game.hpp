@@ -47,7 +47,8 @@ class AnyEpisode {
 
   // Fills in the record's game, start, deals and moves.
   virtual void write_moves(GameRecord& record) const = 0;
-  // The finished game's samples, with their views as text but no record. Bots must have played with notes.
+  // The finished game's samples, with their views as text but no record. Bots must have played with
+  // notes.
   virtual GameData data(const TargetSettings& settings, std::uint64_t seed) const = 0;
 };
 
@@ -118,7 +119,8 @@ class AnyGame {
   virtual const Facts& facts() const = 0;
 
   // `startpos` starts a new game, dealt from `seed`.
-  virtual std::unique_ptr<AnyEpisode> episode(std::string_view position, std::uint64_t seed) const = 0;
+  virtual std::unique_ptr<AnyEpisode> episode(std::string_view position,
+                                              std::uint64_t seed) const = 0;
   virtual std::unique_ptr<AnyEpisode> opening(std::uint64_t seed) const = 0;
 
   virtual std::unique_ptr<AnyBot> bot(const BotConfig& config) const = 0;

@@ -57,8 +57,8 @@ void load_network(const AnyGame& game, Spec& spec, const std::string& device, Bo
   const bool latest = spec.choice("checkpoint", choices) == 1;
   const auto file = find_model(*path, latest);
   const Model model = Model::load(file, game.facts().signature);
-  config.network = in_context("the model " + quote(file.string()),
-                              [&] { return make_network(model, device); });
+  config.network =
+      in_context("the model " + quote(file.string()), [&] { return make_network(model, device); });
   spec.erase("path");
   spec.erase("checkpoint");
   spec.set("weights", std::format("{:016x}", hash_weights(model.weights)));

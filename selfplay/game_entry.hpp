@@ -13,17 +13,19 @@ template <LearnableGame G>
 class GameOf final : public AnyGame {
  public:
   explicit GameOf(const G& game)
-      : game_(game),
-        facts_{std::string(G::name), game.spec(),    game.seats(),       game.teams(),
-               HiddenGame<G>,        FormulaGame<G>, signature_of(game), Encoder<G>::training_defaults} {}
+      : game_(game), facts_{std::string(G::name), game.spec(),
+                            game.seats(),         game.teams(),
+                            HiddenGame<G>,        FormulaGame<G>,
+                            signature_of(game),   Encoder<G>::training_defaults} {}
 
   const Facts& facts() const override { return facts_; }
 
-  std::unique_ptr<AnyEpisode> episode(std::string_view position, std::uint64_t seed) const override {
+  std::unique_ptr<AnyEpisode> episode(std::string_view position,
+                                      std::uint64_t seed) const override {
     Rng rng(seed);
     const bool fresh = lowercase(trim(position)) == "startpos";
-    return std::make_unique<EpisodeOf<G>>(game_,
-                                          fresh ? game_.start(rng) : read_position(game_, position));
+    return std::make_unique<EpisodeOf<G>>(
+        game_, fresh ? game_.start(rng) : read_position(game_, position));
   }
 
   std::unique_ptr<AnyEpisode> opening(std::uint64_t seed) const override {
@@ -59,13 +61,14 @@ class GameOf final : public AnyGame {
 
 template <LearnableGame G>
 GameEntry game_entry() {
-  return {G::name, G::summary, G::keys,
-          [](Spec spec, [[maybe_unused]] std::string_view position) -> std::shared_ptr<const AnyGame> {
-            if constexpr (requires { G::infer_options(spec, position); }) {
-              G::infer_options(spec, position);
-            }
-            return std::make_shared<detail::GameOf<G>>(G(spec));
-          }};
+  return {
+      G::name, G::summary, G::keys,
+      [](Spec spec, [[maybe_unused]] std::string_view position) -> std::shared_ptr<const AnyGame> {
+        if constexpr (requires { G::infer_options(spec, position); }) {
+          G::infer_options(spec, position);
+        }
+        return std::make_shared<detail::GameOf<G>>(G(spec));
+      }};
 }
 
 }  // namespace outback

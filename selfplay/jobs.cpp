@@ -32,10 +32,11 @@ void run_jobs(int threads, const std::function<Job()>& next) {
   using tbb::filter_mode;
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute([&] {
-    tbb::parallel_pipeline(threads == 1 ? 1 : jobs_ahead_per_thread * threads,
-                           tbb::make_filter<void, Job>(filter_mode::serial_in_order, take) &
-                               tbb::make_filter<Job, Delivery>(filter_mode::parallel, run) &
-                               tbb::make_filter<Delivery, void>(filter_mode::serial_in_order, deliver));
+    tbb::parallel_pipeline(
+        threads == 1 ? 1 : jobs_ahead_per_thread * threads,
+        tbb::make_filter<void, Job>(filter_mode::serial_in_order, take) &
+            tbb::make_filter<Job, Delivery>(filter_mode::parallel, run) &
+            tbb::make_filter<Delivery, void>(filter_mode::serial_in_order, deliver));
   });
 }
 

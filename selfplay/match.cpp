@@ -72,7 +72,8 @@ std::optional<double> Tally::ms_per_move(int side) const {
 std::vector<AnyBot*> Table::seat_bots(std::span<const BotConfig* const> by_seat) {
   constexpr std::size_t most_kept = 8;
   if (bots_.size() > most_kept) {
-    std::erase_if(bots_, [&](const auto& kept) { return std::ranges::count(by_seat, kept.first) == 0; });
+    std::erase_if(bots_,
+                  [&](const auto& kept) { return std::ranges::count(by_seat, kept.first) == 0; });
   }
   std::vector<AnyBot*> seated;
   for (const BotConfig* config : by_seat) {
@@ -101,7 +102,8 @@ Table::Played Table::play(std::span<const BotConfig* const> by_seat, std::int64_
 
   Seat seat = 0;
   try {
-    for (; seat < seats; ++seat) bots[seat]->new_game(seat, hash_of(options_.seed, Stream::bot, number, seat));
+    for (; seat < seats; ++seat)
+      bots[seat]->new_game(seat, hash_of(options_.seed, Stream::bot, number, seat));
     for (auto clock = Clock::now(); episode->result() == unfinished;) {
       if (options_.deadline.passed()) throw Interrupted();
       episode->deal_if_due(group_seed);
@@ -134,7 +136,8 @@ void play_fixtures(const AnyGame& game, const PlayOptions& options,
   const auto play = [&](Fixture fixture, int worker) -> Delivery {
     const auto [pairing, number] = fixture;
     std::vector<const BotConfig*> by_seat(pairing->seats);
-    for (Seat seat = 0; seat < pairing->seats; ++seat) by_seat[seat] = &pairing->bot_at(number, seat);
+    for (Seat seat = 0; seat < pairing->seats; ++seat)
+      by_seat[seat] = &pairing->bot_at(number, seat);
     auto played = tables[worker].play(by_seat, number / pairing->group_size(), number, false);
     played.record.sides = {pairing->a->label, pairing->b->label};
     if (played.record.forfeiter >= 0) award_forfeit(*pairing, played.record);

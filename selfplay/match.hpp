@@ -34,7 +34,9 @@ struct Pairing {
   // Unlike partners have to swap seats too.
   int group_size() const { return a->partners.size() + b->partners.size() > 2 ? seats : teams; }
   // 0 for A, 1 for B.
-  int side_at(std::int64_t number, Seat seat) const { return place(number, seat) % teams == 0 ? 0 : 1; }
+  int side_at(std::int64_t number, Seat seat) const {
+    return place(number, seat) % teams == 0 ? 0 : 1;
+  }
   const BotConfig& bot_at(std::int64_t number, Seat seat) const;
   // A's score in a game between them.
   double score(const GameRecord& record) const;

@@ -58,7 +58,8 @@ std::optional<Distribution> likeliest_with(Distribution points, Function f) {
   for (int i = 0; i < 60; ++i) {
     const double x = (low + high) / 2;
     double mean = 0;
-    for (const auto [score, probability] : points) mean += probability * f(score) / (1 + x * f(score));
+    for (const auto [score, probability] : points)
+      mean += probability * f(score) / (1 + x * f(score));
     (mean > 0 ? low : high) = x;
   }
   for (auto& [score, probability] : points) probability /= 1 + (low + high) / 2 * f(score);

@@ -31,10 +31,12 @@ TomlEntry::Value value_of(const toml::node& node, const std::string& key) {
 void flatten(const toml::node& node, const std::string& key, std::vector<TomlEntry>& entries) {
   const std::string prefix = key.empty() ? "" : key + ".";
   if (const auto* table = node.as_table()) {
-    for (const auto& [name, child] : *table) flatten(child, prefix + lowercase(name.str()), entries);
+    for (const auto& [name, child] : *table)
+      flatten(child, prefix + lowercase(name.str()), entries);
   } else if (node.is_array_of_tables()) {
     int index = 0;
-    for (const auto& child : *node.as_array()) flatten(child, prefix + std::to_string(index++), entries);
+    for (const auto& child : *node.as_array())
+      flatten(child, prefix + std::to_string(index++), entries);
   } else {
     entries.push_back({key, value_of(node, key), static_cast<int>(node.source().begin.line)});
   }
@@ -67,12 +69,14 @@ std::vector<TomlEntry> read_toml(std::string_view text) {
   try {
     flatten(toml::parse(text), "", entries);
   } catch (const toml::parse_error& error) {
-    refuse("line {}: this is not TOML: {}", error.source().begin.line, printable(error.description()));
+    refuse("line {}: this is not TOML: {}", error.source().begin.line,
+           printable(error.description()));
   }
   std::ranges::stable_sort(entries, {}, &TomlEntry::line);
   std::set<std::string_view> seen;
   for (const TomlEntry& entry : entries) {
-    if (!seen.insert(entry.key).second) refuse("line {}: {} is given twice", entry.line, quote(entry.key));
+    if (!seen.insert(entry.key).second)
+      refuse("line {}: {} is given twice", entry.line, quote(entry.key));
   }
   return entries;
 }
@@ -90,7 +94,8 @@ std::string toml_text(const TomlEntry::Value& value) {
     return out.str();
   }
   std::vector<std::string> items;
-  for (const auto& item : std::get<std::vector<std::string>>(value)) items.push_back(toml_text(item));
+  for (const auto& item : std::get<std::vector<std::string>>(value))
+    items.push_back(toml_text(item));
   return "[" + join(items, ", ") + "]";
 }
 

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(reproc++ REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+outback_program(outback_tests ${sources})
+add_dependencies(outback_tests outback)
+target_include_directories(outback_tests PRIVATE .)
+target_link_libraries(outback_tests PRIVATE
+  outback::tools GTest::gtest_main GTest::gmock rapidcheck reproc++)
+target_compile_definitions(outback_tests PRIVATE
+  OUTBACK_PROGRAM="$<TARGET_FILE:outback>" OUTBACK_SOURCE="${PROJECT_SOURCE_DIR}")
+# Light optimisation compiles much faster, and assertions stay on in the headers under test.
+target_compile_options(outback_tests PRIVATE -O1 -UNDEBUG)
+gtest_discover_tests(outback_tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 600)
+
+# The threaded search alone, which is all that the thread sanitizer needs to build.
+add_executable(outback_thread_tests EXCLUDE_FROM_ALL search/threads_test.cpp)
+outback_configure(outback_thread_tests)
+target_include_directories(outback_thread_tests PRIVATE .)
+target_link_libraries(outback_thread_tests PRIVATE outback::search GTest::gtest_main)
+
+outback_program(outback_benchmarks benchmarks/main.cpp)
+target_link_libraries(outback_benchmarks PRIVATE outback::tools benchmark::benchmark)

@@ -26,9 +26,8 @@ double run_once(std::span<const Workload> by_thread, double seconds) {
         throw_if_interrupted();
         done += workload(unit).count;
       }
-      return [&, own_rate = static_cast<double>(done) / seconds_since(started)] {
-        rate += own_rate;
-      };
+      return
+          [&, own_rate = static_cast<double>(done) / seconds_since(started)] { rate += own_rate; };
     };
   });
   throw_if_interrupted();
@@ -38,7 +37,9 @@ double run_once(std::span<const Workload> by_thread, double seconds) {
 }  // namespace
 
 Bench::Bench(std::shared_ptr<const AnyGame> game, std::uint64_t seed, std::optional<Model> model)
-    : game_(std::move(game)), settings_(game_->facts().training_defaults), model_(std::move(model)) {
+    : game_(std::move(game)),
+      settings_(game_->facts().training_defaults),
+      model_(std::move(model)) {
   settings_.seed = static_cast<std::int64_t>(seed);
   if (model_) settings_.network = model_->shape;
 }
@@ -46,7 +47,8 @@ Bench::Bench(std::shared_ptr<const AnyGame> game, std::uint64_t seed, std::optio
 const Model& Bench::model() {
   if (!model_) {
     const Signature& signature = game_->facts().signature;
-    const auto learner = torch_backend().make_learner(signature, settings_.network, settings_.seed, "cpu");
+    const auto learner =
+        torch_backend().make_learner(signature, settings_.network, settings_.seed, "cpu");
     model_ = Model{signature, settings_.network, learner->average(0)};
   }
   return *model_;
@@ -67,7 +69,8 @@ Workload Bench::self_play() {
   const auto player = std::make_shared<SelfPlay>(*game_, settings_, std::span<const std::string>());
   return [player, round = settings_.games_in_flight(), network = network()](std::uint64_t unit) {
     Work work;
-    for (const GameData& game : player->play(*network, static_cast<std::int64_t>(unit) * round, round)) {
+    for (const GameData& game :
+         player->play(*network, static_cast<std::int64_t>(unit) * round, round)) {
       work.count += game.sims;
       work.signature = hash_of(work.signature, game.sims, game.record.moves.size());
     }
@@ -83,15 +86,17 @@ Workload Bench::training() {
     for (GameData& game : player.play(*network(), number, 1)) window->add(std::move(game));
     throw_if_interrupted();
   }
-  const std::shared_ptr learner =
-      torch_backend().make_learner(game_->facts().signature, settings_.network, settings_.seed, "cpu");
+  const std::shared_ptr learner = torch_backend().make_learner(
+      game_->facts().signature, settings_.network, settings_.seed, "cpu");
   learner->set_weights(model().weights);
-  return [window, learner, optimiser = settings_.optimiser, batch = Samples()](std::uint64_t unit) mutable {
+  return [window, learner, optimiser = settings_.optimiser,
+          batch = Samples()](std::uint64_t unit) mutable {
     Rng rng(unit);
     window->draw(optimiser.batch, rng, batch);
     const Measures losses = learner->step(batch, {optimiser.learning_rate, optimiser.weight_decay,
                                                   optimiser.clip_norm, optimiser.policy_weight});
-    return Work{optimiser.batch, std::bit_cast<std::uint32_t>(losses.value_loss + losses.policy_loss)};
+    return Work{optimiser.batch,
+                std::bit_cast<std::uint32_t>(losses.value_loss + losses.policy_loss)};
   };
 }
 

@@ -35,11 +35,12 @@ void declare(const Command& command, CLI::App& app) {
   CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
   sub->footer(std::format("Example:\n  {}", command.example));
   std::vector<Option> options = command.options;
-  options.insert(options.end(), {
-      {"--json", "Print one JSON object a line, and nothing else"},
-      {"--seed", "Fixes every random choice (default: 1)", "N"},
-      {"--threads", "The most threads kept busy (default: every core)", "N"},
-  });
+  options.insert(options.end(),
+                 {
+                     {"--json", "Print one JSON object a line, and nothing else"},
+                     {"--seed", "Fixes every random choice (default: 1)", "N"},
+                     {"--threads", "The most threads kept busy (default: every core)", "N"},
+                 });
   for (const Option& option : options) {
     const std::string name(option.name);
     const std::string help(option.help);

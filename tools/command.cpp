@@ -10,7 +10,8 @@ Arguments::Arguments(Values values, std::span<const GameEntry> games)
     : values_(std::move(values)),
       games_(games),
       seed_(integer("--seed", 0, std::int64_t{1} << 53).value_or(1)),
-      threads_(static_cast<int>(integer("--threads", 1, most_threads).value_or(available_threads()))) {}
+      threads_(
+          static_cast<int>(integer("--threads", 1, most_threads).value_or(available_threads()))) {}
 
 std::vector<std::string> Arguments::all(std::string_view name) const {
   const auto found = values_.find(name);

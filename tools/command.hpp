@@ -49,7 +49,8 @@ class Arguments {
   std::optional<std::string> find(std::string_view name) const;
   // For an option that is required.
   std::string text(std::string_view name) const { return find(name).value_or(""); }
-  std::optional<std::int64_t> integer(std::string_view name, std::int64_t low, std::int64_t high) const;
+  std::optional<std::int64_t> integer(std::string_view name, std::int64_t low,
+                                      std::int64_t high) const;
   std::optional<double> duration(std::string_view name) const;
 
   bool json() const { return has("--json"); }

@@ -13,7 +13,8 @@ Roster::Roster(const AnyGame& game, const Arguments& arguments)
     in_context("--define " + quote(definition), [&] {
       const auto equals = definition.find('=');
       const std::string name(trim(definition.substr(0, equals)));
-      if (equals == std::string::npos || name.empty() || name.find_first_of(":,+\"") != std::string::npos) {
+      if (equals == std::string::npos || name.empty() ||
+          name.find_first_of(":,+\"") != std::string::npos) {
         refuse("write NAME=BOT, as in me=net:path=runs/first");
       }
       if (std::ranges::count(bot_entries(), lowercase(name), &BotEntry::name) > 0) {
@@ -45,8 +46,10 @@ Entrant Roster::entrant(std::string_view text) {
   const auto parts = split_partners(text);
   const int team_size = game_.facts().seats / game_.facts().teams;
   if (parts.size() > 1 && std::ssize(parts) != team_size) {
-    refuse("{} names {} partners, and a team in {} has {} (put a value that holds a + in double quotes)",
-           quote(text), parts.size(), game_.facts().name, team_size);
+    refuse(
+        "{} names {} partners, and a team in {} has {} (put a value that holds a + in double "
+        "quotes)",
+        quote(text), parts.size(), game_.facts().name, team_size);
   }
   Entrant entrant;
   for (const auto part : parts) {
@@ -76,8 +79,9 @@ void number_equal_labels(std::span<Entrant> entrants) {
 std::int64_t whole_groups(std::int64_t games, int group_size) {
   const std::int64_t rounded = (games + group_size - 1) / group_size * group_size;
   if (rounded != games) {
-    warn(std::format("playing {} games, not {}, so that each opening is played from all {} rotations",
-                     rounded, games, group_size));
+    warn(std::format(
+        "playing {} games, not {}, so that each opening is played from all {} rotations", rounded,
+        games, group_size));
   }
   return rounded;
 }

@@ -67,7 +67,8 @@ std::string or_dash(std::optional<double> value, std::string_view format, double
   return std::vformat(format, std::make_format_args(scaled));
 }
 
-std::string table_text(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
+std::string table_text(const std::vector<std::vector<std::string>>& rows,
+                       std::string_view alignment) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));

@@ -29,6 +29,7 @@ std::string duration_text(double seconds);
 std::string or_dash(std::optional<double> value, std::string_view format, double scale = 1);
 
 // Columns of text. `alignment` has an l or an r for each; the last goes for any more.
-std::string table_text(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
+std::string table_text(const std::vector<std::vector<std::string>>& rows,
+                       std::string_view alignment);
 
 }  // namespace outback::cli

@@ -31,7 +31,8 @@ std::string bar_text(double done) {
   const std::string fill = "=";
   const std::string lead = ">";
   const std::string rest = " ";
-  indicators::details::ProgressScaleWriter(out, 12, fill, lead, rest).write(static_cast<float>(100 * done));
+  indicators::details::ProgressScaleWriter(out, 12, fill, lead, rest)
+      .write(static_cast<float>(100 * done));
   return "[" + out.str() + "] ";
 }
 
@@ -39,7 +40,8 @@ std::string bar_text(double done) {
 
 void Progress::erase() {
   if (lines_on_screen == 0) return;
-  std::cerr << (lines_on_screen > 1 ? std::format("\r\x1b[{}A\x1b[J", lines_on_screen - 1) : "\r\x1b[J");
+  std::cerr << (lines_on_screen > 1 ? std::format("\r\x1b[{}A\x1b[J", lines_on_screen - 1)
+                                    : "\r\x1b[J");
   lines_on_screen = 0;
 }
 

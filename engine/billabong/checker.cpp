@@ -86,7 +86,8 @@ Move Checker::jump(Point from, const std::vector<Point>& pivots) const {
   const int kangaroo = racer_at(from);
   Spot spot = state_.mobs[state_.turn][kangaroo];
   for (const Point pivot : pivots) {
-    if (spot == finished) refuse("the kangaroo has finished before the pivot {}", point_text(pivot));
+    if (spot == finished)
+      refuse("the kangaroo has finished before the pivot {}", point_text(pivot));
     if (!occupied(pivot)) {
       refuse("there is no kangaroo on {} to hop over (a jump lists pivots, not landing squares)",
              point_text(pivot));

@@ -35,17 +35,26 @@ constexpr int no_offset = widen(squares - 1);
 
 constexpr int parity_bit(Point p) { return p.y / 2 * 8 + p.x / 2; }
 constexpr int parity_of(int square) { return square & (columns | 1); }
-constexpr int parity_square(int parity, int bit) { return parity + (bit & 7) * 2 + (bit & ~7) * 4; }
+
+// All that is known of a square, in half a cache line.
+struct alignas(32) Square {
+  Rays wall{};                 // the first square that is not land
+  Bitboard across_stream = 0;  // the landings whose hop crosses it
+  std::uint16_t wide = 0;      // in bytes of Rays
+  std::uint8_t bit = 0;
+  std::uint8_t from_corner = 0;
+};
 
 struct Tables {
   std::array<Rays, 2 * no_offset + 1> ray_to{};  // by the offset from the jumper to a kangaroo
-  std::array<Rays, squares> wall{};              // the first square that is not land
-  std::array<Rays, finished> walk_to{};          // by spot
-  std::array<Bitboard, squares> across_stream{};  // landings whose hop crosses it
+  std::array<Square, lap> square_facts{};
+  std::array<Rays, finished> walk_to{};        // by spot
+  std::array<std::uint8_t, 65> from_corner{};  // a bit's square, less bit 0's
   // By direction and the pivot's bit in that ray: the landing, as seen from bit 0.
   std::array<std::array<Bitboard, (1 << farthest_pivot) + 1>, directions.size()> landing{};
 
   Tables() {
+    for (int bit = 0; bit < 64; ++bit) from_corner[bit] = square_at({bit % 8 * 2, bit / 8 * 2});
     for (std::size_t lane = 0; lane < directions.size(); ++lane) {
       const Point step = directions[lane];
       for (int d = 1; d < columns; ++d) {
@@ -61,6 +70,10 @@ struct Tables {
 
   void trace(Spot square, std::size_t lane) {
     const Point step = directions[lane];
+    Square& facts = square_facts[square];
+    facts.wide = widen(square) * sizeof(Rays);
+    facts.bit = parity_bit(point_of(square));
+    facts.from_corner = square - parity_of(square);
     Spot reached = square;
     int d = 1;
     bool crossed = false;
@@ -73,125 +86,154 @@ struct Tables {
       }
       reached = square_of(next);
       crossed |= next_racing != reached + lap;
-      if (crossed && d % 2 == 0) across_stream[square] |= Bitboard{1} << parity_bit(point_of(next));
+      if (crossed && d % 2 == 0) facts.across_stream |= Bitboard{1} << parity_bit(point_of(next));
     }
-    wall[square][lane] = 1 << d;
+    facts.wall[lane] = 1 << d;
   }
 };
 
 const Tables tables;
 
+const Square& square_under(Spot spot) { return tables.square_facts[square_of(spot)]; }
+
 Lanes load(const Rays& rays) { return hn::Load(LaneTag(), rays.data()); }
 
 class Generator {
  public:
-  Generator(const State& state, int players) {
-    for (Seat seat = 0; seat < players; ++seat) {
-      for (const Spot spot : state.mobs[seat]) {
-        *pivots_.end() = &tables.ray_to[no_offset + widen(square_of(spot))];
-        pivots_.grow(spot < finished);
-      }
+  Generator(const State& state, int players, Seat seat, Moves& moves)
+      : mob_(state.mobs[seat]), players_(players), moves_(moves) {
+    // Seeing a kangaroo twice changes nothing, so one that is on the board stands in for any off
+    // it.
+    const Spot stand_in = std::ranges::min(mob_);
+    const auto spots = std::bit_cast<std::array<Spot, max_seats * kangaroos_each>>(state.mobs);
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+      const Spot spot = spots[i] < finished ? spots[i] : stand_in;
+      pivots_[i] = widen(square_of(spot)) * sizeof(Rays);
     }
   }
 
-  void add_moves(const Mob& mob, Moves& moves) const {
-    // First steps have no branches to mispredict, so all five kangaroos' run side by side.
+  void add_moves() {
+    Move* end = moves_.end();
     std::array<Bitboard, kangaroos_each> first_hops{};
-    unsigned finishers = 0;
     for (int kangaroo = 0; kangaroo < kangaroos_each; ++kangaroo) {
-      const Spot from = mob[kangaroo];
+      const Spot from = mob_[kangaroo];
       if (from == finished) continue;
-      const Lanes seen = kangaroos_seen_from(square_of(from));
-      finishers |= unsigned{add_walks(kangaroo, from, seen, moves)} << kangaroo;
-      first_hops[kangaroo] = hops(square_of(from), seen);
+      const Lanes seen = kangaroos_seen_from(square_under(from));
+      end = add_walks(kangaroo, from, seen, end);
+      first_hops[kangaroo] = hops(square_under(from), seen);
     }
+
+    // Breadth first, with the move list as the queue. One queue for all five keeps the processor
+    // working on several landings at once.
+    const Move* next = end;
     for (int kangaroo = 0; kangaroo < kangaroos_each; ++kangaroo) {
-      if (first_hops[kangaroo] == 0) continue;
-      finishers |= unsigned{add_jumps(kangaroo, mob[kangaroo], first_hops[kangaroo], moves)}
-                   << kangaroo;
+      end = add_hops(Move::of(kangaroo, mob_[kangaroo] % finished), first_hops[kangaroo], end);
     }
+    for (; next != end; ++next) {
+      const Square& square = square_under(next->to());
+      end = add_hops(*next, hops(square, kangaroos_seen_from(square)), end);
+    }
+
     // However many ways a kangaroo can finish, they are one move.
-    for (; finishers != 0; finishers &= finishers - 1) {
-      moves.push_back(Move::of(std::countr_zero(finishers), finished));
+    for (; finishers_ != 0; finishers_ &= finishers_ - 1) {
+      *end++ = Move::of(std::countr_zero(finishers_), finished);
     }
+    moves_.grow(static_cast<int>(end - moves_.end()));
   }
 
  private:
-  Lanes kangaroos_seen_from(int square) const {
-    Lanes seen = hn::Zero(LaneTag());
-    for (const Rays* pivot : pivots_) seen = hn::Or(seen, load(*(pivot - widen(square))));
+  Lanes kangaroos_seen_from(const Square& square) const {
+    // Offsets in bytes save a shift for each kangaroo.
+    const auto* origin = reinterpret_cast<const char*>(&tables.ray_to[no_offset]) - square.wide;
+    const auto seen_in = [&](Seat seat) {
+      const auto ray = [&](int i) {
+        return load(*reinterpret_cast<const Rays*>(origin + pivots_[seat * kangaroos_each + i]));
+      };
+      return hn::Or3(hn::Or(ray(0), ray(1)), hn::Or(ray(2), ray(3)), ray(4));
+    };
+    Lanes seen = hn::Or(seen_in(0), seen_in(1));
+    if (players_ > 2) seen = hn::Or3(seen, seen_in(2), seen_in(3));
     return seen;
   }
 
-  // Adds the walks that do not finish, and says whether one does.
-  static bool add_walks(int kangaroo, Spot from, Lanes seen, Moves& moves) {
+  Move* add_walks(int kangaroo, Spot from, Lanes seen, Move* end) {
     const LaneTag tag;
-    const Lanes obstacles = hn::Or(seen, load(tables.wall[square_of(from)]));
+    const Lanes obstacles = hn::Or(seen, load(square_under(from).wall));
     const auto open = hn::Not(hn::TestBit(obstacles, hn::Set(tag, 1 << 1)));
     const Lanes to = load(tables.walk_to[from]);
     const auto finishes = hn::Eq(to, hn::Set(tag, finished));
     const Lanes walks = hn::Or(to, hn::Set(tag, Move::of(kangaroo, 0).bits));
-    moves.grow(static_cast<int>(
-        hn::CompressStore(walks, hn::AndNot(finishes, open), tag, &moves.end()->bits)));
-    return !hn::AllFalse(tag, hn::And(finishes, open));
+    finishers_ |= unsigned{!hn::AllFalse(tag, hn::And(finishes, open))} << kangaroo;
+    return end + hn::CompressStore(walks, hn::AndNot(finishes, open), tag, &end->bits);
   }
 
   // The landings one hop away. A pivot at bit d needs no other obstacle up to bit 2d, which is
   // its own bit squared. With no pivot in range that wraps to zero, and the wall always blocks.
-  static Bitboard hops(int square, Lanes seen) {
+  static Bitboard hops(const Square& square, Lanes seen) {
     const LaneTag tag;
     const Lanes one = hn::Set(tag, 1);
     const Lanes nearest = hn::AndNot(hn::Sub(seen, one), seen);
     const Lanes path = hn::Sub(hn::ShiftLeft<1>(hn::Mul(nearest, nearest)), one);
-    const Lanes obstacles = hn::Or(hn::Xor(seen, nearest), load(tables.wall[square]));
-    Rays pivots;
-    hn::Store(hn::IfThenElseZero(hn::Eq(hn::And(path, obstacles), hn::Zero(tag)), nearest), tag,
-              pivots.data());
+    const Lanes obstacles = hn::Or(hn::Xor(seen, nearest), load(square.wall));
+    const Lanes valid =
+        hn::IfThenElseZero(hn::Eq(hn::And(path, obstacles), hn::Zero(tag)), nearest);
+    const auto bytes = hn::DemoteTo(hn::Rebind<std::uint8_t, LaneTag>(),
+                                    hn::BitCast(hn::RebindToSigned<LaneTag>(), valid));
+    const std::uint64_t pivots = hn::GetLane(hn::BitCast(hn::FixedTag<std::uint64_t, 1>(), bytes));
     Bitboard landings = 0;
-    for (std::size_t lane = 0; lane < pivots.size(); ++lane) {
-      landings |= tables.landing[lane][pivots[lane]];
+    for (std::size_t lane = 0; lane < directions.size(); ++lane) {
+      landings |= tables.landing[lane][pivots >> 8 * lane & 0xff];
     }
-    return std::rotl(landings, parity_bit(point_of(square)));
+    return std::rotl(landings, square.bit);
   }
 
-  // Flood-fills the landings on both laps. Adds the jumps that do not finish, and says whether one
-  // does. Nothing lands on the referee, which the rays see as a kangaroo.
-  bool add_jumps(int kangaroo, Spot from, Bitboard landings, Moves& moves) const {
-    Bitboard unstarted = 0;
-    Bitboard racing = 0;
-    Bitboard unstarted_done = 0;
-    Bitboard racing_done = 0;
-    Bitboard finishes = 0;
-    const int parity = parity_of(square_of(from));
-    for (Spot spot = from;;) {
-      const Bitboard across = landings & tables.across_stream[square_of(spot)];
-      const Bitboard forwards = point_of(spot).x >= columns / 2 ? across : 0;
-      const Bitboard if_racing = is_racing(spot) ? ~Bitboard{0} : 0;
-      finishes |= forwards & if_racing;
-      racing |= (landings & ~across & if_racing) | (forwards & ~if_racing);
-      unstarted |= (landings & ~across & ~if_racing) | (across & ~forwards);
-
-      const Bitboard racing_left = racing & ~racing_done;
-      const Bitboard left = racing_left != 0 ? racing_left : unstarted & ~unstarted_done;
-      if (left == 0) return finishes != 0;
-      const Bitboard next = left & -left;
-      racing_done |= next & racing_left;
-      unstarted_done |= next & ~racing_left;
-      const int square = parity_square(parity, std::countr_zero(left));
-      spot = square + (racing_left != 0 ? lap : 0);
-      moves.push_back(Move::of(kangaroo, spot));
-      landings = hops(square, kangaroos_seen_from(square));
+  // Adds the jumps that go one hop beyond `so_far`. Nothing lands on the referee, which the rays
+  // see as a kangaroo.
+  Move* add_hops(Move so_far, Bitboard landings, Move* end) {
+    const Spot spot = so_far.to();
+    const Move on_this_lap{
+        static_cast<std::uint16_t>(so_far.bits - square_under(spot).from_corner)};
+    const Bitboard across = landings & square_under(spot).across_stream;
+    if (across != 0) [[unlikely]] {
+      const bool forwards = point_of(spot).x >= columns / 2;
+      if (forwards && is_racing(spot)) {
+        finishers_ |= 1U << so_far.kangaroo();
+      } else {
+        end = add_landings(Move::of(so_far.kangaroo(), parity_of(spot) + (forwards ? lap : 0)),
+                           across, end);
+      }
     }
+    return add_landings(on_this_lap, landings ^ across, end);
   }
 
-  // Each points into ray_to, at the entry for a jumper on square 0.
-  FixedVector<const Rays*, max_seats * kangaroos_each + 1> pivots_;
+  // `corner` is the move to bit 0 of this kangaroo's bitboard, on the landings' lap.
+  Move* add_landings(Move corner, Bitboard landings, Move* end) {
+    Bitboard& reached = reached_[corner.bits / lap];
+    Bitboard fresh = landings & ~reached;
+    reached |= landings;
+    Move* const new_end = end + std::popcount(fresh);
+    const auto add_next = [&] {
+      end++->bits = corner.bits + tables.from_corner[std::countr_zero(fresh)];
+      fresh &= fresh - 1;
+    };
+    // Three whether or not there are that many, since a branch on the count is a guess.
+    for (int i = 0; i < 3; ++i) add_next();
+    while (fresh != 0) add_next();
+    return new_end;
+  }
+
+  const Mob& mob_;
+  int players_;
+  Moves& moves_;
+  std::array<std::uint16_t, max_seats * kangaroos_each> pivots_;            // like Square::wide
+  std::array<Bitboard, Move::of(kangaroos_each, 0).bits / lap> reached_{};  // by kangaroo and lap
+  unsigned finishers_ = 0;  // a bit for each kangaroo
 };
 
 }  // namespace
 
-void add_race_moves(const State& state, int players, Seat seat, Moves& moves) {
-  Generator(state, players).add_moves(state.mobs[seat], moves);
+[[gnu::flatten]] void add_race_moves(const State& state, int players, Seat seat, Moves& moves) {
+  Generator(state, players, seat, moves).add_moves();
 }
 
 void add_placements(const State& state, int players, Moves& moves) {

@@ -146,7 +146,8 @@ Move Billabong::parse_move(const State& state, std::string_view text) {
   if (kind == "W" && fields.size() == 3) {
     return checker.walk(parse_point(fields[1]), parse_point(fields[2]));
   }
-  if (kind == "J" && fields.size() >= 3) return checker.jump(parse_point(fields[1]), points_from(2));
+  if (kind == "J" && fields.size() >= 3)
+    return checker.jump(parse_point(fields[1]), points_from(2));
   refuse("a move is 'P square', 'W from to', 'J from pivot...' or 'pass', as in 'W 9,9 8,10'");
 }
 

@@ -6,6 +6,8 @@
 #include <array>
 #include <cstdint>
 
+#include <hwy/highway.h>
+
 namespace outback::connect4 {
 
 inline constexpr int columns = 7;
@@ -15,6 +17,7 @@ inline constexpr int cells = columns * rows;
 using Bitboard = std::uint64_t;
 
 inline constexpr Bitboard bottom_row = 0x01010101010101;
+inline constexpr Bitboard top_row = bottom_row << (rows - 1);
 inline constexpr Bitboard all_cells = bottom_row * ((1 << rows) - 1);
 
 // The shifts that step along a column, a row and the two diagonals.
@@ -29,35 +32,38 @@ constexpr Bitboard landing(Bitboard occupied, int column) {
   return (occupied + cell(column, 0)) & ~occupied;
 }
 
-constexpr bool has_four(Bitboard stones) {
-  Bitboard fours = 0;
-  for (const int step : line_steps) {
-    const Bitboard pairs = stones & (stones >> step);
-    fours |= pairs & (pairs >> 2 * step);
+inline bool has_four(Bitboard stones) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::CappedTag<Bitboard, line_steps.size()> tag;
+  alignas(32) static constexpr std::array<Bitboard, 4> steps{line_steps[0], line_steps[1],
+                                                             line_steps[2], line_steps[3]};
+  const auto board = hn::Set(tag, stones);
+  auto fours = hn::Zero(tag);
+  for (std::size_t i = 0; i < steps.size(); i += hn::Lanes(tag)) {
+    const auto step = hn::Load(tag, &steps[i]);
+    const auto pairs = hn::And(board, hn::Shr(board, step));
+    fours = hn::Or(fours, hn::And(pairs, hn::Shr(pairs, hn::Add(step, step))));
   }
-  return fours != 0;
+  return !hn::AllBits0(tag, fours);
 }
 
-struct OpenColumns {
-  std::array<std::uint8_t, columns> list;
-  std::uint8_t count;
+// The columns that are not full: a byte for each, in order from the lowest, then their count.
+class OpenColumns {
+ public:
+  constexpr std::uint64_t bytes() const { return bytes_; }
+  constexpr int count() const { return static_cast<int>(bytes_ >> 8 * columns); }
+
+  constexpr void close(int column) {
+    // The first zero byte of `differences` is the column's, and those above it move down.
+    const std::uint64_t differences = bytes_ ^ bottom_row * column;
+    const std::uint64_t zeros = (differences - bottom_row) & bottom_row << 7;
+    const std::uint64_t below = ((zeros & -zeros) >> 7) - 1;
+    constexpr std::uint64_t list = bottom_row * 0xff;
+    bytes_ = (bytes_ & (below | ~list)) + ((bytes_ & list) >> 8 & ~below) - (list + 1);
+  }
+
+ private:
+  std::uint64_t bytes_ = 0x07'06050403020100;
 };
-
-// By the set of full columns.
-inline constexpr auto open_columns_table = [] {
-  std::array<OpenColumns, 1 << columns> table{};
-  for (unsigned full = 0; full < table.size(); ++full) {
-    for (std::uint8_t column = 0; column < columns; ++column) {
-      if ((full >> column & 1) == 0) table[full].list[table[full].count++] = column;
-    }
-  }
-  return table;
-}();
-
-constexpr const OpenColumns& open_columns(Bitboard occupied) {
-  // The product gathers the top row's seven bits at the top of the word.
-  constexpr Bitboard top_row = bottom_row << (rows - 1);
-  return open_columns_table[((occupied & top_row) * 0x0010204081020400) >> (64 - columns)];
-}
 
 }  // namespace outback::connect4

@@ -14,7 +14,8 @@ class Connect4 {
     connect4::Bitboard own = 0;  // the stones of the seat to move
     connect4::Bitboard occupied = 0;
     Uint128 history = 0;  // three bits a move, the latest lowest; only the text needs it
-    std::uint8_t plies = 0;
+    connect4::OpenColumns open{};
+    int plies = 0;
     Result result = unfinished;
   };
   using Move = std::uint8_t;  // a column, from 0
@@ -32,24 +33,29 @@ class Connect4 {
 
   static State start(Rng& /*rng*/) { return {}; }
   static State opening(Rng& rng);
-  static Seat turn(const State& state) { return state.plies % 2; }
+  static Seat turn(const State& state) { return state.plies & 1; }
   static Result result(const State& state) { return state.result; }
 
-  static void legal_moves(const State& state, FixedVector<Move, max_moves + move_list_slack>& moves) {
+  static void legal_moves(const State& state,
+                          FixedVector<Move, max_moves + move_list_slack>& moves) {
     moves.clear();
     if (state.result != unfinished) return;
-    const connect4::OpenColumns& open = connect4::open_columns(state.occupied);
-    std::memcpy(moves.data(), &open, sizeof open);
-    moves.grow(open.count);
+    const std::uint64_t list = state.open.bytes();
+    std::memcpy(moves.data(), &list, sizeof list);
+    moves.grow(state.open.count());
   }
 
   static void play(State& state, Move column) {
     const connect4::Bitboard rival = state.own ^ state.occupied;
-    state.occupied |= state.occupied + connect4::cell(column, 0);
-    if (connect4::has_four(state.occupied ^ rival)) {
+    const connect4::Bitboard stone = connect4::landing(state.occupied, column);
+    state.occupied |= stone;
+    // A branch, so that the next move can be chosen without waiting for this one.
+    if ((stone & connect4::top_row) != 0) [[unlikely]] {
+      state.open.close(column);
+      if (state.open.count() == 0) state.result = drawn;
+    }
+    if (connect4::has_four(state.own | stone)) [[unlikely]] {
       state.result = static_cast<Result>(turn(state));
-    } else if (state.plies + 1 == connect4::cells) {
-      state.result = drawn;
     }
     state.own = rival;
     state.history = state.history << 3 | column;

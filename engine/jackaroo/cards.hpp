@@ -34,6 +34,15 @@ struct Cards {
   constexpr Cards& operator-=(Cards other) { return counts -= other.counts, *this; }
   constexpr bool operator==(const Cards&) const = default;
 
+  // A bit for each rank held.
+  constexpr unsigned rank_set() const {
+    auto bits = (counts | counts >> 1 | counts >> 2) & each_once;
+    bits = (bits | bits >> 3) & 0x0303030303030303;
+    bits = (bits | bits >> 6) & 0x000f000f000f000f;
+    bits = (bits | bits >> 12) & 0x000000ff000000ff;
+    return static_cast<unsigned>(bits | bits >> 24) & 0xffff;
+  }
+
   // Calls visit(rank) once for each rank held, in rank order.
   template <class Visit>
   constexpr void for_each_rank(Visit visit) const {

@@ -61,8 +61,9 @@ void Jackaroo::copy_deal(State& state, const State& dealt) const {
 }
 
 std::uint64_t Jackaroo::key(const State& state) {
-  std::uint64_t key = hash_of(state.fire_pile.counts, std::bit_cast<std::uint32_t>(state.hand_sizes),
-                              state.dealer << 3 | state.turn << 1 | int{state.burned});
+  std::uint64_t key =
+      hash_of(state.fire_pile.counts, std::bit_cast<std::uint32_t>(state.hand_sizes),
+              state.dealer << 3 | state.turn << 1 | int{state.burned});
   for (Seat seat = 0; seat < jackaroo::seats; ++seat) {
     key += hash_of(seat, state.board[seat], state.board[seat] >> 64, state.hands[seat].counts);
   }
@@ -75,8 +76,10 @@ std::int32_t Jackaroo::action(const State& /*state*/, Move move) {
   constexpr int legs = places * places;
   const auto number = [](Move::Leg leg) { return leg.from * places + leg.to; };
   if (move.kind == Move::Kind::fold) return 0;
-  if (move.kind == Move::Kind::split) return (100 + number(move.legs[1])) * legs + number(move.legs[0]);
-  return (1 + move.rank + (move.kind == Move::Kind::burn ? ranks : 0)) * legs + number(move.legs[0]);
+  if (move.kind == Move::Kind::split)
+    return (100 + number(move.legs[1])) * legs + number(move.legs[0]);
+  return (1 + move.rank + (move.kind == Move::Kind::burn ? ranks : 0)) * legs +
+         number(move.legs[0]);
 }
 
 int Jackaroo::worth(const Board& board, Seat seat) {

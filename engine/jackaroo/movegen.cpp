@@ -25,25 +25,21 @@ class Generator {
     });
   }
 
-  void add(Rank rank) {
-    constexpr unsigned special = 1 << ace | 1 << four | 1 << seven | 1 << jack | 1 << king;
-    if ((special >> rank & 1) == 0) {
-      add_steps(rank, rank + 1);
-      if (rules_.five_moves_any && rank == five) add_pushes();
-      if (rules_.ten_burns && rank == ten && state_.hand_sizes[seat_after(state_.turn)] > 0) {
-        moves_.push_back(Move::of(Kind::burn, ten));
-      }
-    } else if (rank == ace) {
-      add_aces();
-    } else if (rank == four) {
-      add_retreats();
-    } else if (rank == seven) {
-      add_sevens();
-    } else if (rank == jack) {
-      add_swaps();
-    } else {
-      add_entry(king);
-      if (rules_.king_sweeps) add_sweeps();
+  // Most of the time goes to mispredicted branches, so the common plays are found with masks.
+  void add(Cards hand) {
+    const auto holds = [&](Rank rank) { return hand.count(rank) > 0; };
+    const bool can_enter = obstacles_.can_enter(seat_);
+    for (const Rank rank : {ace, king}) {
+      add_if(can_enter && holds(rank), Move::of(Kind::step, rank, seat_, {home, base_of(seat_)}));
+    }
+    if (holds(seven) && count(board_[seat_]) > 1) add_splits();
+    add_steps(hand);
+    if (holds(four)) add_retreats();
+    if (holds(jack)) add_swaps();
+    if (rules_.king_sweeps && holds(king)) add_sweeps();
+    if (rules_.five_moves_any && holds(five)) add_pushes();
+    if (rules_.ten_burns && holds(ten) && state_.hand_sizes[seat_after(state_.turn)] > 0) {
+      moves_.push_back(Move::of(Kind::burn, ten));
     }
   }
 
@@ -59,28 +55,28 @@ class Generator {
     moves_.grow(legal);
   }
 
-  Move::Leg leg(Place from, int steps) const { return {from, Obstacles::ahead(seat_, from, steps)}; }
+  Move::Leg leg(Place from, int steps) const {
+    return {from, Obstacles::ahead(seat_, from, steps)};
+  }
 
-  void add_steps(Rank rank, int steps) {
-    for (const auto [from, reach] : movers_) {
-      add_if(steps <= reach, Move::of(Kind::step, rank, seat_, leg(from, steps)));
+  // Forward moves of one piece. Sixteen bits for each piece list them all in one loop.
+  void add_steps(Cards hand) {
+    const unsigned held = hand.rank_set();
+    const unsigned counts = (held & ~(1 << four | 1 << jack | 1 << king)) << 1 | (held & 1 << ace)
+                                                                                     << 11;
+    std::uint64_t steps = 0;
+    for (int i = 0; i < movers_.size(); ++i) {
+      steps |= std::uint64_t{counts & ((2U << movers_[i].reach) - 1)} << 16 * i;
     }
-  }
-
-  void add_entry(Rank rank) {
-    add_if(obstacles_.can_enter(seat_), Move::of(Kind::step, rank, seat_, {home, base_of(seat_)}));
-  }
-
-  void add_aces() {
-    add_entry(ace);
-    add_steps(ace, 1);
-    for (const auto [from, reach] : movers_) {
-      if (reach < 11) continue;
-      // Landing on either of two own pieces leaves the same board.
-      const Move::Leg far = leg(from, 11);
-      const bool repeats =
-          contains(board_[seat_], far.to) && contains(board_[seat_], leg(from, 1).to);
-      add_if(!repeats, Move::of(Kind::step, ace, seat_, far));
+    for (; steps != 0; steps &= steps - 1) {
+      const int bit = std::countr_zero(steps);
+      const int count = bit % 16;
+      const Move::Leg step = leg(movers_[bit / 16].place, count);
+      // An Ace that lands on either of two own pieces leaves the same board.
+      const bool repeats = rules_.pair == Rules::Pair::off && count == 11 &&
+                           contains(board_[seat_], step.to) &&
+                           contains(board_[seat_], leg(step.from, 1).to);
+      add_if(!repeats, Move::of(Kind::step, count == 11 ? ace : count - 1, seat_, step));
     }
   }
 
@@ -91,11 +87,7 @@ class Generator {
     });
   }
 
-  void add_sevens() {
-    const int first_whole = moves_.size();
-    add_steps(seven, 7);
-    if (count(board_[seat_]) < 2) return;
-
+  void add_splits() {
     // Other seats' pieces can only leave the board, so these two sets fix the whole result.
     struct Outcome {
       Places own;
@@ -106,12 +98,15 @@ class Generator {
     const auto is_new = [&](const Board& before, Move::Leg last) {
       const Places from = place_bit[last.from];
       const Places to = place_bit[last.to];
-      const Outcome outcome{(before[seat_] & ~from) | to, (before.occupied() & ~from) | (to & track)};
+      const Outcome outcome{(before[seat_] & ~from) | to,
+                            (before.occupied() & ~from) | (to & track)};
       if (std::ranges::find(outcomes, outcome) != outcomes.end()) return false;
       outcomes.push_back(outcome);
       return true;
     };
-    for (int i = first_whole; i < moves_.size(); ++i) is_new(board_, moves_[i].legs[0]);
+    for (const auto [from, reach] : movers_) {
+      if (reach >= 7) is_new(board_, leg(from, 7));
+    }
 
     for (const auto [from, reach] : movers_) {
       for (int steps = std::min(reach, 6); steps > 0; --steps) {
@@ -157,8 +152,9 @@ class Generator {
     for (Seat other = seat_after(seat_); other != seat_; other = seat_after(other)) {
       const bool turns_off = other == partner_of(seat_);
       for_each_place(board_[other] & track & ~place_bit[base_of(other)], [&](Place from) {
-        add_if(obstacles_.reach(other, from, turns_off) >= 5,
-               Move::of(Kind::step, five, other, {from, Obstacles::ahead(other, from, 5, turns_off)}));
+        add_if(
+            obstacles_.reach(other, from, turns_off) >= 5,
+            Move::of(Kind::step, five, other, {from, Obstacles::ahead(other, from, 5, turns_off)}));
       });
     }
   }
@@ -174,9 +170,8 @@ class Generator {
 
 }  // namespace
 
-void add_plays(const Rules& rules, const State& state, Cards hand, Moves& moves) {
-  Generator generator(rules, state, moves);
-  hand.for_each_rank([&](Rank rank) { generator.add(rank); });
+[[gnu::flatten]] void add_plays(const Rules& rules, const State& state, Cards hand, Moves& moves) {
+  Generator(rules, state, moves).add(hand);
 }
 
 }  // namespace outback::jackaroo

@@ -99,7 +99,8 @@ Move parse_fold(const State& state, std::span<const std::string_view> cards) {
     refuse("the hand is hidden, so the fold must name its cards");
   }
   Cards counted;
-  const Cards hand = cards.empty() ? state.hands[state.turn] : parse_cards(join(cards, ""), counted);
+  const Cards hand =
+      cards.empty() ? state.hands[state.turn] : parse_cards(join(cards, ""), counted);
   if (hand.size() > largest_hand) refuse("a hand holds at most five cards");
   return Move::fold(hand);
 }
@@ -108,7 +109,8 @@ Move parse_fold(const State& state, std::span<const std::string_view> cards) {
 Move read_move(const State& state, std::span<const std::string_view> fields) {
   if (!fields.empty() && fields[0] == "FOLD") return parse_fold(state, fields.subspan(1));
   if (fields.size() < 2 || fields.size() > 3) {
-    refuse("a move is a card and its play, as in 'K H-19', '7 12-15 30-34', 'J 12x40' or '9 discard'");
+    refuse(
+        "a move is a card and its play, as in 'K H-19', '7 12-15 30-34', 'J 12x40' or '9 discard'");
   }
   const Rank rank = parse_rank(fields[0]);
   const Seat played = state.board.played_by(state.turn);
@@ -116,7 +118,8 @@ Move read_move(const State& state, std::span<const std::string_view> fields) {
     return contains(state.board.occupied(), place) ? state.board.owner(place) : played;
   };
   if (fields.size() == 3) {
-    return Move::of(Kind::split, rank, played, parse_leg(fields[1], '-'), parse_leg(fields[2], '-'));
+    return Move::of(Kind::split, rank, played, parse_leg(fields[1], '-'),
+                    parse_leg(fields[2], '-'));
   }
   if (fields[1] == "DISCARD") return Move::of(Kind::discard, rank);
   if (fields[1] == "BURN") return Move::of(Kind::burn, rank);
@@ -137,8 +140,9 @@ State Jackaroo::parse_position(std::string_view text) const {
   State state = empty_table();
   state.burned = fields.size() == 6 && fields[5] == "BURN";
   if (fields.size() != 5 && !state.burned) {
-    refuse("a position is PIECES HANDS FIRE DEALER TURN, and perhaps burn, as in "
-           "'H,H,12,S4/H,H,H,19/H,H,40,41/H,H,H,H A7J/249/5QK/368T 2KK 3 3'");
+    refuse(
+        "a position is PIECES HANDS FIRE DEALER TURN, and perhaps burn, as in "
+        "'H,H,12,S4/H,H,H,19/H,H,40,41/H,H,H,H A7J/249/5QK/368T 2KK 3 3'");
   }
   if (state.burned && !rules_.ten_burns) refuse("burn comes only under ten=burn");
   state.board = parse_board(fields[0]);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "outback/engine/jackaroo/board.hpp"
 #include "outback/engine/jackaroo/rules.hpp"
 
@@ -39,20 +41,49 @@ class Obstacles {
   }
 
   static Place ahead(Seat seat, Place from, int steps, bool turns_off = true) {
-    if (!on_track(from)) return static_cast<Place>(from + steps);
-    const int past_gate = steps - steps_to_gate(seat, from);
-    if (turns_off && past_gate > 0) return static_cast<Place>(first_safe + past_gate - 1);
-    return around(from, steps);
+    return routes[turns_off ? seat : seats][from][steps];
   }
 
  private:
+  // Where some steps lead from a place, for each seat, and then for a piece that stays on the
+  // track.
+  static constexpr auto routes = [] {
+    std::array<std::array<std::array<Place, 16>, home>, seats + 1> table{};
+    for (Seat seat = 0; seat <= seats; ++seat) {
+      for (Place from = 0; from < home; ++from) {
+        Place at = from;
+        for (Place& place : table[seat][from]) {
+          place = at;
+          const bool turns_off = seat < seats && at == gate_of(seat);
+          at = turns_off      ? first_safe
+               : on_track(at) ? around(at, 1)
+                              : std::min<Place>(at + 1, home);
+        }
+      }
+    }
+    return table;
+  }();
+
+  // Up to 16, which is beyond any card.
+  static constexpr auto gate_distances = [] {
+    std::array<std::array<std::int16_t, home>, seats> table{};
+    for (Seat seat = 0; seat < seats; ++seat) {
+      for (Place from = 0; from < home; ++from) {
+        table[seat][from] = static_cast<std::int16_t>(
+            on_track(from) ? std::min(steps_to_gate(seat, from), 16) : first_safe - 1 - from);
+      }
+    }
+    return table;
+  }();
+
   // Bit n of `stops` forbids the nth step, and so every later one.
   int reach(Seat seat, Place from, bool turns_off, bool own_pieces_block) const {
     const unsigned safe_stops = safe_pattern(board_[seat]) | 1 << pieces_each;
-    if (!on_track(from)) return std::countr_zero(safe_stops >> (from - first_safe + 1));
-    const int track_steps = turns_off ? std::min(steps_to_gate(seat, from), 16) : 16;
-    const unsigned on_the_way = (2U << track_steps) - 2;
-    unsigned stops = (cells_from(protected_, from) & on_the_way) | safe_stops << (track_steps + 1);
+    // From within the Safe zone, the gate is behind.
+    const int to_gate = turns_off ? gate_distances[seat][from] : 16;
+    const unsigned on_the_way = (2U << std::max(to_gate, 0)) - 2;
+    unsigned stops = (cells_from(protected_, from) & on_the_way) |
+                     (safe_stops << (to_gate + 1 + pieces_each) >> pieces_each & ~1U);
     if (own_pieces_block) stops |= (cells_from(board_[seat] & track, from) & on_the_way) << 1;
     return std::countr_zero(stops) - 1;
   }

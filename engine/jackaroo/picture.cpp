@@ -36,8 +36,8 @@ std::string seat_line(const State& state, Seat seat) {
 std::array<std::string, side> centre(const State& state) {
   std::array<std::string, side> lines;
   for (Seat seat = 0; seat < jackaroo::seats; ++seat) lines[3 + 2 * seat] = seat_line(state, seat);
-  lines[12] = std::format("Seat {} deals. The Fire Pile holds {}.", state.dealer,
-                          state.fire_pile.size());
+  lines[12] =
+      std::format("Seat {} deals. The Fire Pile holds {}.", state.dealer, state.fire_pile.size());
   if (state.burned) lines[13] = std::format("Seat {} is burned, and must discard.", state.turn);
   lines[15] = "Seats 0 and 2 play 1 and 3, clockwise.";
   lines[16] = "(0) piece   [0] protected   + Base   > gate";
@@ -61,7 +61,8 @@ std::string Jackaroo::picture(const State& state) const {
   for (int row = 1; row < side; ++row) {
     const int left = track_length - row;
     const int right = side + row;
-    text += std::format("{:2} {}    {:50}{} {}\n", left, mark(left), lines[row], mark(right), right);
+    text +=
+        std::format("{:2} {}    {:50}{} {}\n", left, mark(left), lines[row], mark(right), right);
   }
   return text + edge(mark, 3 * side, -1) + edge(number, 3 * side, -1);
 }

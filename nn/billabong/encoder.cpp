@@ -131,7 +131,8 @@ void add_moves(const Mob& mob, const Side& side, std::span<const Move> moves, Qu
     query.moves[i] = {
         from_block(mob[kangaroo]), to_block(moves[i].to()),
         move_gain_block(rank * signed_gains + std::clamp(gain + 8, 0, signed_gains - 1)),
-        spread_block(rank * spreads + std::clamp(side.median - left + spreads / 2, 0, spreads - 1))};
+        spread_block(rank * spreads +
+                     std::clamp(side.median - left + spreads / 2, 0, spreads - 1))};
     query.move_logits[i] = 0.7F * static_cast<float>(std::min(gain, 8));
   }
 }
@@ -143,7 +144,8 @@ FeatureLayout Encoder<Billabong>::layout(const Billabong& game) {
                        {from_block, to_block, move_gain_block, spread_block},
                        "move: 0.7 * min(gain, 8); team: -distance / 20"};
   for (int side = 0; side < game.seats(); ++side) {
-    for (Block block : {spot_block, distance_block, gain_block, gap_block, landing_block, lead_block}) {
+    for (Block block :
+         {spot_block, distance_block, gain_block, gap_block, landing_block, lead_block}) {
       block.offset += side * side_size;
       layout.position.push_back(block);
     }

@@ -133,9 +133,10 @@ void Encoder<Connect4>::encode(const Connect4& /*game*/, const Connect4::State& 
     const int forcing = std::min(count(playable(occupied | stone)), 1);
     constexpr Bitboard odd_rows = bottom_row * 0b010101;
     const int above = static_cast<int>((threat[0] >> (bit + 1) & 3) | (threat[1] >> bit & 4));
-    query.moves[i] = {cell_block(bit), stack_block(column_pattern(own, occupied, column)),
-                      makes_block(((bit % 8 * 4 + count(odd_rows)) * 4 + count(~odd_rows)) * 2 + forcing),
-                      spoils_block(bit * 8 + above)};
+    query.moves[i] = {
+        cell_block(bit), stack_block(column_pattern(own, occupied, column)),
+        makes_block(((bit % 8 * 4 + count(odd_rows)) * 4 + count(~odd_rows)) * 2 + forcing),
+        spoils_block(bit * 8 + above)};
     query.move_logits[i] = verdict(stone);
   }
 }

@@ -36,15 +36,15 @@ constexpr int dangers = 16;
 constexpr int prospects = 8;
 constexpr int kinds = 7;
 
-constexpr Block piece_block{"side*progress", seats* track_length};
-constexpr Block danger_block = piece_block.then("side*stage*danger", seats* stages* dangers);
+constexpr Block piece_block{"side*progress", seats * track_length};
+constexpr Block danger_block = piece_block.then("side*stage*danger", seats * stages * dangers);
 constexpr Block safe_block = danger_block.then("side*safe-pattern", seats * 16);
 constexpr Block count_block = safe_block.then("side*home*track", seats * 25);
 constexpr Block card_block = count_block.then("rank*copy*prospects", ranks * 2 * prospects);
 constexpr Block hand_block = card_block.then("hand-size*after-dealer", (largest_hand + 1) * seats);
 constexpr Block unseen_block = hand_block.then("unseen-entries*jacks", 9 * 5);
 
-constexpr Block play_block{"rank*kind", ranks* kinds};
+constexpr Block play_block{"rank*kind", ranks * kinds};
 constexpr Block from_block = play_block.then("side*from", seats* places);
 constexpr Block to_block = from_block.then("side*to", seats* places);
 constexpr Block victim_block = to_block.then("victim-side*progress", seats* track_length + 1);
@@ -131,9 +131,10 @@ MoveFeatures describe(const Board& board, Move move, Seat viewer) {
 }  // namespace
 
 FeatureLayout Encoder<Jackaroo>::layout(const Jackaroo& /*game*/) {
-  return {{piece_block, danger_block, safe_block, count_block, card_block, hand_block, unseen_block},
-          {play_block, from_block, to_block, victim_block},
-          "move: 0; team: (110 if Safe, 35 + progress / 2 on the track) / 200"};
+  return {
+      {piece_block, danger_block, safe_block, count_block, card_block, hand_block, unseen_block},
+      {play_block, from_block, to_block, victim_block},
+      "move: 0; team: (110 if Safe, 35 + progress / 2 on the track) / 200"};
 }
 
 void Encoder<Jackaroo>::encode(const Jackaroo& game, const State& state, Seat viewer,

@@ -64,13 +64,14 @@ class SumRows : public torch::autograd::Function<SumRows> {
 
  private:
   static torch::Tensor sum(const torch::Tensor& table, const Bags& bags) {
-    return sum(table, to_tensor(bags.items, table.device()), to_tensor(bags.offsets, table.device()));
+    return sum(table, to_tensor(bags.items, table.device()),
+               to_tensor(bags.offsets, table.device()));
   }
 
   static torch::Tensor sum(const torch::Tensor& table, const torch::Tensor& items,
                            const torch::Tensor& offsets) {
-    return std::get<0>(torch::embedding_bag(table.detach(), items, offsets, false, /*mode=*/0, false,
-                                            {}, /*include_last_offset=*/true));
+    return std::get<0>(torch::embedding_bag(table.detach(), items, offsets, false, /*mode=*/0,
+                                            false, {}, /*include_last_offset=*/true));
   }
 };
 

@@ -87,13 +87,15 @@ class TorchLearner final : public Learner {
 
   Tensors state() const override {
     Tensors state;
-    for_each_part([&](const std::string& name, const auto& part) { state[name] = export_tensor(part); });
+    for_each_part(
+        [&](const std::string& name, const auto& part) { state[name] = export_tensor(part); });
     return state;
   }
 
   void restore(const Tensors& state) override {
     const TorchThread thread;
-    for_each_part([&](const std::string& name, const auto& part) { import_tensor(state, name, part); });
+    for_each_part(
+        [&](const std::string& name, const auto& part) { import_tensor(state, name, part); });
   }
 
  private:

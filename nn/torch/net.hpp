@@ -34,8 +34,10 @@ inline torch::Device find_device(const std::string& name) {
   }
   const auto index = name == "cuda" ? 0 : parse_integer("the N of cuda:N", name.substr(5), 0, 127);
   if (const std::int64_t count = torch::cuda::device_count(); index >= count) {
-    refuse("there is no device {}: this LibTorch sees {} CUDA devices. Use --device cpu, or build "
-           "against a LibTorch with CUDA", quote(name), count);
+    refuse(
+        "there is no device {}: this LibTorch sees {} CUDA devices. Use --device cpu, or build "
+        "against a LibTorch with CUDA",
+        quote(name), count);
   }
   return {torch::kCUDA, static_cast<torch::DeviceIndex>(index)};
 }
@@ -46,8 +48,10 @@ inline Tensor export_tensor(const torch::Tensor& tensor) {
                            flat.sizes().vec());
 }
 
-inline void import_tensor(const Tensors& tensors, const std::string& name, const torch::Tensor& into) {
-  const auto values = find_tensor(tensors, name, dtype_of<float>, into.sizes().vec()).values<float>();
+inline void import_tensor(const Tensors& tensors, const std::string& name,
+                          const torch::Tensor& into) {
+  const auto values =
+      find_tensor(tensors, name, dtype_of<float>, into.sizes().vec()).values<float>();
   into.detach().copy_(
       to_tensor(std::vector(values.begin(), values.end()), into.device()).view(into.sizes()));
 }
@@ -65,14 +69,16 @@ class Net : public torch::nn::Module {
   Net(const Signature& signature, const Shape& shape) {
     const auto trunk = trunks.find(shape.architecture);
     if (trunk == trunks.end()) refuse("unknown architecture {}", quote(shape.architecture));
-    embedding_ =
-        register_parameter("embedding", 0.03 * torch::randn({signature.feature_count, shape.width}));
+    embedding_ = register_parameter("embedding",
+                                    0.03 * torch::randn({signature.feature_count, shape.width}));
     bias_ = register_parameter("bias", torch::full({shape.width}, 0.1));
     move_embedding_ = register_parameter(
         "move_embedding", 0.1 * torch::randn({signature.move_feature_count, shape.policy_width}));
     trunk_ = register_module("trunk", trunk->second(shape));
-    value_hidden_ = register_module("value_hidden", torch::nn::Linear(shape.width, shape.value_width));
-    value_out_ = register_module("value_out", torch::nn::Linear(shape.value_width, signature.teams));
+    value_hidden_ =
+        register_module("value_hidden", torch::nn::Linear(shape.width, shape.value_width));
+    value_out_ =
+        register_module("value_out", torch::nn::Linear(shape.value_width, signature.teams));
     policy_ = register_module("policy", torch::nn::Linear(shape.width, shape.policy_width));
     for (const auto& head : {value_out_, policy_}) {
       for (const auto& parameter : head->parameters()) parameter.detach().zero_();
@@ -102,7 +108,8 @@ class Net : public torch::nn::Module {
     out.move_logits = to_tensor(batch.move_logits, device);
     if (moves > 0) {
       out.move_logits = out.move_logits + (SumRows::of(policy_(out.hidden), sample_of_move) *
-                                           SumRows::of(move_embedding_, move_features)).sum(1);
+                                           SumRows::of(move_embedding_, move_features))
+                                              .sum(1);
     }
     return out;
   }

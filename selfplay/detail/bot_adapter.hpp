@@ -59,7 +59,8 @@ class BotOf final : public AnyBot {
     Analysis analysis{game_.move_text(view.now(), decision.move), {}, decision.sims, {}};
     if (decision.values) analysis.value = (*decision.values)[view.seat()];
     for (const auto& [move, visits, value, prior, policy, line] : reasons(decision, view)) {
-      analysis.candidates.push_back({game_.move_text(view.now(), move), visits, value, prior, policy});
+      analysis.candidates.push_back(
+          {game_.move_text(view.now(), move), visits, value, prior, policy});
       auto state = view.now();
       for (const Move step : line) {
         analysis.candidates.back().line.push_back(game_.move_text(state, step));

@@ -21,7 +21,8 @@ typename G::State read_position(const G& game, std::string_view text) {
 template <Game G>
 void require_turn(const G& game, const typename G::State& state) {
   if (is_over(game, state)) refuse("the game is over");
-  if (awaits_deal(game, state)) refuse("every hand is empty, so the next step is a deal, not a move");
+  if (awaits_deal(game, state))
+    refuse("every hand is empty, so the next step is a deal, not a move");
 }
 
 // A `_` stands for a space, as in UGI.

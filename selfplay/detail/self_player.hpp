@@ -13,7 +13,11 @@ template <LearnableGame G>
 class SelfPlayerOf final : public SelfPlayer {
  public:
   SelfPlayerOf(const G& game, const TrainSettings& settings, std::span<const std::string> openings)
-      : game_(game), settings_(settings), openings_(openings), tree_(game, search()), walker_(tree_) {}
+      : game_(game),
+        settings_(settings),
+        openings_(openings),
+        tree_(game, search()),
+        walker_(tree_) {}
 
   void begin(std::int64_t number) override {
     number_ = number;
@@ -60,7 +64,8 @@ class SelfPlayerOf final : public SelfPlayer {
 
   typename G::State first_position() {
     if (rng_.uniform() < settings_.play.from_start) return game_.start(rng_);
-    auto state = openings_.empty() ? game_.opening(rng_) : game_.parse_position(rng_.pick(openings_));
+    auto state =
+        openings_.empty() ? game_.opening(rng_) : game_.parse_position(rng_.pick(openings_));
     MoveList<G> moves;
     for (auto left = rng_.below(settings_.play.random_moves + 1); left > 0; --left) {
       game_.legal_moves(state, moves);
@@ -110,7 +115,8 @@ class SelfPlayerOf final : public SelfPlayer {
     const Root& root = tree_.root();
     const auto memory = static_cast<float>(settings_.targets.policy_memory);
     std::vector<float>& policy = head_start_;
-    for (int i = 0; i < std::ssize(policy); ++i) policy[i] = std::lerp(policy[i], root.logit(i), memory);
+    for (int i = 0; i < std::ssize(policy); ++i)
+      policy[i] = std::lerp(policy[i], root.logit(i), memory);
     root.improve(policy);
     trajectory_->note(root.expected_values(policy), tree_.moves(), policy);
     episode().play(tree_.moves()[root.best()]);

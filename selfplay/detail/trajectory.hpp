@@ -36,7 +36,8 @@ class Trajectory {
   Trajectory(const G& game, const State& start) : episode(game, start) {}
 
   // About the move that is played next.
-  void note(std::optional<Values> values, std::span<const Move> moves, std::span<const float> policy) {
+  void note(std::optional<Values> values, std::span<const Move> moves,
+            std::span<const float> policy) {
     notes_.resize(episode.moves().size());
     notes_.push_back({values, moves_.size(), moves.size()});
     moves_.insert(moves_.end(), moves.begin(), moves.end());
@@ -100,7 +101,8 @@ class Trajectory {
     const G& game = episode.game();
     std::vector<Seat> chain_of(episode.moves().size());
     if constexpr (HiddenGame<G>) {
-      episode.replay([&](std::size_t ply, const State& state, Move) { chain_of[ply] = game.turn(state); });
+      episode.replay(
+          [&](std::size_t ply, const State& state, Move) { chain_of[ply] = game.turn(state); });
     }
     std::array<Values, max_seats> chains{};
     chains.fill(values_of(game, game.result(episode.state())));
@@ -130,15 +132,16 @@ void rebuild_features(const Episode<G>& episode, GameData& data) {
   Samples rebuilt;
   Query query;
   episode.replay([&](std::size_t ply, const auto& state, auto played) {
-    for (int i = rebuilt.size(); i < data.samples.size() && std::cmp_equal(data.plies[i], ply); ++i) {
+    for (int i = rebuilt.size(); i < data.samples.size() && std::cmp_equal(data.plies[i], ply);
+         ++i) {
       auto position = state;
       if (data.after[i] != 0) game.play(position, played);
       MoveList<G> legal;
       game.legal_moves(position, legal);
       std::vector<typename G::Move> moves;
       for (auto j = data.samples.move_offsets[i]; j < data.samples.move_offsets[i + 1]; ++j) {
-        const auto* move = std::ranges::find(legal, data.actions[j],
-                                             [&](auto each) { return game.action(position, each); });
+        const auto* move = std::ranges::find(
+            legal, data.actions[j], [&](auto each) { return game.action(position, each); });
         if (move == legal.end()) refuse("a sample lists a move that is not legal in its record");
         moves.push_back(*move);
       }

@@ -29,7 +29,8 @@ std::optional<Ladder::Rung> Ladder::play_rung(const Entrant& latest, const Entra
   std::int64_t next = 0;
   const int size = pairing.group_size();
   play_fixtures(
-      game_, {.seed = seed, .threads = threads_, .deadline = Deadline(Budget{.ms = 1000 * seconds})},
+      game_,
+      {.seed = seed, .threads = threads_, .deadline = Deadline(Budget{.ms = 1000 * seconds})},
       [&]() -> std::optional<Fixture> {
         if (next % size == 0 && next >= settings_.ladder.games) return std::nullopt;
         return Fixture{&pairing, next++};
@@ -59,7 +60,8 @@ Ladder::Round Ladder::play(const RunFolder& folder, const Model& latest, double 
   const double even = 1.0 / game_.facts().teams;
   Round round{.rungs = {}, .promoted = !has_best, .warning = {}};
   for (std::size_t i = 0; i < opponents.size(); ++i) {
-    const double slice = (seconds - seconds_since(started)) / static_cast<double>(opponents.size() - i);
+    const double slice =
+        (seconds - seconds_since(started)) / static_cast<double>(opponents.size() - i);
     const auto seed = hash_of(settings_.seed, Stream::ladder, latest.games, i);
     const auto rung = play_rung(challenger, opponents[i], seed, slice);
     if (!rung) continue;
@@ -76,7 +78,8 @@ Ladder::Round Ladder::play(const RunFolder& folder, const Model& latest, double 
     constexpr int fewest_games = 20;
     if (rung->games >= fewest_games && rung->score + rung->score_error < expected) {
       round.warning = std::format(
-          "the latest network is significantly weaker than an earlier one: {:.0f}% ± {:.0f} against "
+          "the latest network is significantly weaker than an earlier one: {:.0f}% ± {:.0f} "
+          "against "
           "{}, where at least {:.0f}% was expected",
           100 * rung->score, 100 * rung->score_error, rung->opponent, 100 * expected);
     }

@@ -30,11 +30,13 @@ void Learning::restore(const Tensors& state, const Counters& counters, double cr
 
 void Learning::add(GameData game, Counters& counters, Metrics& metrics) {
   const int samples = game.samples.size();
-  if (samples > 0 && metrics.wants_fresh()) metrics.add_fresh(learner_->measure(game.samples), samples);
+  if (samples > 0 && metrics.wants_fresh())
+    metrics.add_fresh(learner_->measure(game.samples), samples);
   window_.add(std::move(game));
   model_.games = ++counters.games;
   model_.samples = counters.samples += samples;
-  if (counters.samples > settings_.replay.first_samples) credit_ += samples * settings_.replay.reuse;
+  if (counters.samples > settings_.replay.first_samples)
+    credit_ += samples * settings_.replay.reuse;
 }
 
 double Learning::learning_rate(std::int64_t step) const {
@@ -57,7 +59,8 @@ void Learning::catch_up(Counters& counters, Metrics& metrics) {
     counters.trained += optimiser.batch;
     if (++counters.steps % optimiser.publish_steps != 0) continue;
     // Early on the average looks back only a tenth of the run, so as not to lag.
-    const double horizon = std::min<double>(optimiser.average_steps, 0.1 * static_cast<double>(counters.steps));
+    const double horizon =
+        std::min<double>(optimiser.average_steps, 0.1 * static_cast<double>(counters.steps));
     publish(std::min(1.0, optimiser.publish_steps / horizon));
   }
 }

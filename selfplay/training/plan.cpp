@@ -23,13 +23,15 @@ void read_config(const fs::path& path, const AnyGame& game, TrainSettings& setti
 void require_no_work_in(const RunFolder& folder) {
   if (fs::exists(folder.latest()) || fs::exists(folder.best()) || fs::exists(folder.metrics()) ||
       !folder.checkpoints().empty() || !list_shards(folder.data()).empty()) {
-    refuse("{} holds models or data but no {}, so it cannot be resumed: name another folder, and "
-           "use --from or --data to build on this one",
-           quote(folder.root.string()), fs::relative(folder.state(), folder.root).string());
+    refuse(
+        "{} holds models or data but no {}, so it cannot be resumed: name another folder, and "
+        "use --from or --data to build on this one",
+        quote(folder.root.string()), fs::relative(folder.state(), folder.root).string());
   }
 }
 
-void require_same_shape(const TrainSettings& now, const TrainSettings& before, std::string_view what) {
+void require_same_shape(const TrainSettings& now, const TrainSettings& before,
+                        std::string_view what) {
   for (const auto& [key, was, is] : now.changes_since(before)) {
     if (!key.starts_with("network.")) continue;
     refuse("{} has {} = {}, not {}: a network cannot change its shape", what, key, was, is);
@@ -66,7 +68,8 @@ TrainPlan TrainPlan::make(const AnyGame& game, const TrainRequest& request) {
   }
   const TrainSettings inherited = settings;
 
-  if (!folder.root.empty() && fs::exists(folder.config())) read_config(folder.config(), game, settings);
+  if (!folder.root.empty() && fs::exists(folder.config()))
+    read_config(folder.config(), game, settings);
   if (request.config) read_config(*request.config, game, settings);
   for (const std::string& assignment : request.assignments) {
     in_context("--set " + quote(assignment), [&] { settings.set(assignment); });

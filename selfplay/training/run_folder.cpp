@@ -27,8 +27,10 @@ std::map<std::int64_t, fs::path> list_numbered(const fs::path& folder, std::stri
   if (!fs::is_directory(folder)) return files;
   for (const auto& entry : fs::directory_iterator(folder)) {
     const std::string stem = entry.path().stem().string();
-    const auto number = stem.starts_with(prefix) ? to_integer(stem.substr(prefix.size())) : std::nullopt;
-    if (number && entry.path() == numbered_path(folder, prefix, *number)) files[*number] = entry.path();
+    const auto number =
+        stem.starts_with(prefix) ? to_integer(stem.substr(prefix.size())) : std::nullopt;
+    if (number && entry.path() == numbered_path(folder, prefix, *number))
+      files[*number] = entry.path();
   }
   return files;
 }

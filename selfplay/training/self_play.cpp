@@ -4,7 +4,8 @@ namespace outback {
 
 std::vector<GameData> SelfPlay::play(const Network& network, std::int64_t first, int count,
                                      const Deadline& deadline) {
-  while (std::ssize(players_) < count) players_.push_back(game_->self_player(*settings_, openings_));
+  while (std::ssize(players_) < count)
+    players_.push_back(game_->self_player(*settings_, openings_));
   queries_.resize(players_.size());
   std::vector<SelfPlayer*> playing;
   for (int i = 0; i < count; ++i) {

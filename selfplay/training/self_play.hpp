@@ -12,7 +12,8 @@ namespace outback {
 class SelfPlay {
  public:
   // The arguments must outlive it.
-  SelfPlay(const AnyGame& game, const TrainSettings& settings, std::span<const std::string> openings)
+  SelfPlay(const AnyGame& game, const TrainSettings& settings,
+           std::span<const std::string> openings)
       : game_(&game), settings_(&settings), openings_(openings) {}
 
   // Plays `count` games numbered from `first`. It returns none if the deadline passes first.

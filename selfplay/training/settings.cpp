@@ -40,8 +40,9 @@ struct Field {
     // 1e6 is a float to TOML, and a whole number to people.
     const auto* real = std::get_if<double>(&given);
     const bool whole = real != nullptr && *real == std::round(*real);
-    stored = static_cast<T>(parse_integer(key, whole ? std::format("{:.0f}", *real) : toml_text(given),
-                                          std::llround(low), std::llround(high)));
+    stored =
+        static_cast<T>(parse_integer(key, whole ? std::format("{:.0f}", *real) : toml_text(given),
+                                     std::llround(low), std::llround(high)));
   }
   void assign(const Value& given, double& stored) const {
     stored = parse_real(key, toml_text(given), low, high);
@@ -49,8 +50,8 @@ struct Field {
   template <class T>
   void assign(const Value& given, T& stored) const {
     if (!std::holds_alternative<T>(given)) {
-      refuse("{} must be {}, not {}", key, std::is_same_v<T, Texts> ? "a list of strings" : "a string",
-             quote(toml_text(given)));
+      refuse("{} must be {}, not {}", key,
+             std::is_same_v<T, Texts> ? "a list of strings" : "a string", quote(toml_text(given)));
     }
     stored = std::get<T>(given);
   }
@@ -182,13 +183,15 @@ std::string TrainSettings::toml(std::string_view game_spec) const {
       table = field.key.substr(0, name_start - 1);
       text += std::format("\n[{}]\n", table);
     }
-    const std::string entry = std::format("{} = {}", field.key.substr(name_start), toml_text(field.value()));
+    const std::string entry =
+        std::format("{} = {}", field.key.substr(name_start), toml_text(field.value()));
     text += std::format("{:28}  # {}\n", entry, field.help);
   }
   return text;
 }
 
-std::vector<TrainSettings::Change> TrainSettings::changes_since(const TrainSettings& earlier) const {
+std::vector<TrainSettings::Change> TrainSettings::changes_since(
+    const TrainSettings& earlier) const {
   std::array<TrainSettings, 2> copies{earlier, *this};
   const auto before = fields_of(copies[0]);
   const auto after = fields_of(copies[1]);

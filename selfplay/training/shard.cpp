@@ -63,17 +63,18 @@ void copy_samples(const GameData& from, int first, int count, GameData& to) {
 
 GameData read_columns(const Tensors& tensors, const ShardInfo& info) {
   GameData all;
-  for_each_column(all, [&]<class T>(const char* name, std::vector<T>& column, Rows rows, int width) {
-    const std::array<std::int64_t, 4> counts{info.samples, info.samples + 1,
-                                             all.samples.feature_offsets.back(),
-                                             all.samples.move_offsets.back()};
-    const auto shape = dimensions(counts[static_cast<int>(rows)], width);
-    const auto values = find_tensor(tensors, name, dtype_of<T>, shape).template values<T>();
-    column.assign(values.begin(), values.end());
-    if constexpr (std::is_same_v<T, std::int32_t>) {
-      if (rows == Rows::offsets) check_offsets(column);
-    }
-  });
+  for_each_column(
+      all, [&]<class T>(const char* name, std::vector<T>& column, Rows rows, int width) {
+        const std::array<std::int64_t, 4> counts{info.samples, info.samples + 1,
+                                                 all.samples.feature_offsets.back(),
+                                                 all.samples.move_offsets.back()};
+        const auto shape = dimensions(counts[static_cast<int>(rows)], width);
+        const auto values = find_tensor(tensors, name, dtype_of<T>, shape).template values<T>();
+        column.assign(values.begin(), values.end());
+        if constexpr (std::is_same_v<T, std::int32_t>) {
+          if (rows == Rows::offsets) check_offsets(column);
+        }
+      });
   const auto beyond = [](const std::vector<Feature>& features, int count) {
     return !features.empty() && std::ranges::max(features) >= count;
   };
@@ -114,9 +115,10 @@ fs::path ShardWriter::write(const fs::path& folder, const Signature& signature,
                    {"source", source}},
                   {}};
   signature.write(file);
-  for_each_column(all_, [&]<class T>(const char* name, const std::vector<T>& column, Rows, int width) {
-    file.tensors[name] = Tensor::of<T>(column, dimensions(std::ssize(column) / width, width));
-  });
+  for_each_column(
+      all_, [&]<class T>(const char* name, const std::vector<T>& column, Rows, int width) {
+        file.tensors[name] = Tensor::of<T>(column, dimensions(std::ssize(column) / width, width));
+      });
   file.tensors["game.sample_offsets"] = Tensor::of<std::int32_t>(game_offsets_, {games() + 1});
   file.tensors["truth.records"] = text_tensor(records_);
   if (!all_.views.empty()) file.tensors["seen.positions"] = text_tensor(all_.views);
@@ -147,14 +149,17 @@ std::vector<GameData> ShardInfo::load(const AnyGame& game) const {
     require_same_game(signature, wanted);
     const bool stale = !signature.same_features(wanted);
     if (stale && signature.rules != wanted.rules) {
-      refuse("its features must be made again, which needs its own rules, {}", quote(signature.rules));
+      refuse("its features must be made again, which needs its own rules, {}",
+             quote(signature.rules));
     }
     const Tensors tensors = TensorFile::load(path, shard_format).tensors;
     const GameData all = read_columns(tensors, *this);
-    const auto offsets = find_tensor(tensors, "game.sample_offsets", dtype_of<std::int32_t>, {games + 1})
-                             .values<std::int32_t>();
+    const auto offsets =
+        find_tensor(tensors, "game.sample_offsets", dtype_of<std::int32_t>, {games + 1})
+            .values<std::int32_t>();
     check_offsets(offsets);
-    const auto& text = find_tensor(tensors, "truth.records", dtype_of<std::uint8_t>, {any_size}).bytes;
+    const auto& text =
+        find_tensor(tensors, "truth.records", dtype_of<std::uint8_t>, {any_size}).bytes;
     const auto lines = split(trim({text.data(), text.size()}), '\n');
     if (offsets.back() != samples || std::ssize(lines) != games) {
       refuse("it is damaged: its counts of games and samples do not agree");
@@ -176,16 +181,19 @@ std::map<std::int64_t, fs::path> list_shards(const fs::path& folder) {
 }
 
 ShardCycle::ShardCycle(const AnyGame& game, const fs::path& folder) : game_(game) {
-  const fs::path data = fs::is_directory(RunFolder{folder}.data()) ? RunFolder{folder}.data() : folder;
+  const fs::path data =
+      fs::is_directory(RunFolder{folder}.data()) ? RunFolder{folder}.data() : folder;
   if (!fs::is_directory(data)) refuse("{} is not a folder", quote(folder.string()));
   std::set<fs::path> paths;
   for (const auto& entry : fs::directory_iterator(data)) {
     if (entry.path().extension() == ".safetensors") paths.insert(entry.path());
   }
-  if (paths.empty()) refuse("{} holds no shards: 'outback selfplay' writes them", quote(data.string()));
+  if (paths.empty())
+    refuse("{} holds no shards: 'outback selfplay' writes them", quote(data.string()));
   for (const fs::path& path : paths) {
     const ShardInfo info = ShardInfo::read(path);
-    in_context(context_of(path), [&] { require_same_game(info.signature, game.facts().signature); });
+    in_context(context_of(path),
+               [&] { require_same_game(info.signature, game.facts().signature); });
     shards_.emplace(games_, info);
     games_ += info.games;
   }

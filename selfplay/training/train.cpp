@@ -33,7 +33,8 @@ class Run {
         metrics_(folder_.metrics(), counters_) {
     if (request.data) shards_.emplace(game, *request.data);
     if (shards_ && !request.seconds && !request.games) request_.games = shards_->games();
-    for (int i = 0; i < request.threads; ++i) workers_.emplace_back(game, settings_, plan_.openings);
+    for (int i = 0; i < request.threads; ++i)
+      workers_.emplace_back(game, settings_, plan_.openings);
     if (plan_.first_model) learning_.start_from(plan_.first_model->weights);
     if (plan_.saved) resume(*plan_.saved);
     plan_.saved.reset();
@@ -80,16 +81,19 @@ class Run {
     games_saved_ = counters_.games;
     folder_.discard_unsaved(counters_.games);
     refill_window(saved.window_first_game);
-    observer_.notice(std::format("resuming after {} games and {:.0f} s", counters_.games, counters_.seconds));
+    observer_.notice(
+        std::format("resuming after {} games and {:.0f} s", counters_.games, counters_.seconds));
     for (const auto& [key, before, after] : plan_.changes) {
-      observer_.notice(std::format("{} changes from {} to {}", key, printable(before), printable(after)));
+      observer_.notice(
+          std::format("{} changes from {} to {}", key, printable(before), printable(after)));
     }
   }
 
   void refill_window(std::int64_t first) {
     ReplayWindow& window = learning_.window();
     if (shards_) {
-      for (auto number = first; number < counters_.games; ++number) window.add(shards_->game(number));
+      for (auto number = first; number < counters_.games; ++number)
+        window.add(shards_->game(number));
       return;
     }
     for (const auto& [number, path] : list_shards(folder_.data())) {
@@ -117,8 +121,10 @@ class Run {
       const std::int64_t round = shards_ ? 1 : settings_.games_in_flight();
       next = std::min(first + round, request_.games.value_or(first + round));
       if (next == first || deadline.passed() || (first > stint_first && now() >= until)) return {};
-      if (shards_) return [this, first](int) -> Delivery { return [this, first] { study(first); }; };
-      return [this, first, count = static_cast<int>(next - first), &deadline](int worker) -> Delivery {
+      if (shards_)
+        return [this, first](int) -> Delivery { return [this, first] { study(first); }; };
+      return [this, first, count = static_cast<int>(next - first),
+              &deadline](int worker) -> Delivery {
         const auto began = Clock::now();
         auto games = workers_[worker].play(*learning_.network(), first, count, deadline);
         const double each = seconds_since(began) / count;
@@ -158,7 +164,8 @@ class Run {
     if (now() >= metrics_.last_line_seconds() + settings_.storage.metrics_seconds) write_metrics();
     double done = request_.seconds ? now() / *request_.seconds : 0;
     if (request_.games) {
-      done = std::max(done, static_cast<double>(counters_.games) / static_cast<double>(*request_.games));
+      done = std::max(done,
+                      static_cast<double>(counters_.games) / static_cast<double>(*request_.games));
     }
     observer_.progress({counters_, done, static_cast<double>(sims_) / seconds_since(started_),
                         learning_.last_step()});
@@ -179,7 +186,8 @@ class Run {
     games_at_ladder_ = counters_.games;
     try {
       const double most = settings_.ladder.share * settings_.ladder.seconds;
-      report(ladder_.play(folder_, learning_.model(), std::min(allowed, std::max(most, 1.0)), records_));
+      report(ladder_.play(folder_, learning_.model(), std::min(allowed, std::max(most, 1.0)),
+                          records_));
     } catch (const Interrupted&) {
       observer_.notice("the ladder was interrupted");
     }
@@ -212,17 +220,19 @@ class Run {
   // The window is saved as shards, which later saves need not write again.
   void save() {
     const auto& window = learning_.window().games();
-    const std::int64_t window_first = window.empty() ? counters_.games : window.front().record.number;
+    const std::int64_t window_first =
+        window.empty() ? counters_.games : window.front().record.number;
     const Signature& signature = game_.facts().signature;
     ShardWriter shard;
     for (const GameData& game : window) {
       if (shards_ || game.record.number < games_saved_) continue;
       shard.add(game);
-      if (shard.is_full() || &game == &window.back()) shard.write(folder_.data(), signature, "train");
+      if (shard.is_full() || &game == &window.back())
+        shard.write(folder_.data(), signature, "train");
     }
-    SavedRun{signature,    settings_.toml(game_.facts().spec),
-             counters_,    learning_.credit(),
-             window_first, records_,
+    SavedRun{signature,        settings_.toml(game_.facts().spec),
+             counters_,        learning_.credit(),
+             window_first,     records_,
              learning_.state()}
         .save(folder_.state());
     learning_.model().save(folder_.latest());
@@ -273,7 +283,8 @@ Counters train(const AnyGame& game, const TrainRequest& request, TrainObserver& 
   } catch (const InputError&) {
     throw;
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(std::format("{}. The run has stopped, and resumes from its last save", error.what()));
+    throw std::runtime_error(
+        std::format("{}. The run has stopped, and resumes from its last save", error.what()));
   }
 }
 

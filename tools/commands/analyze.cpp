@@ -21,7 +21,8 @@ Analysis think(AnyBot& bot, const AnyEpisode& episode, Budget budget) {
     const double done = std::max(budget.sims ? sims / static_cast<double>(*budget.sims + 1) : 0,
                                  budget.ms ? 1000 * progress.seconds() / *budget.ms : 0);
     progress.update(done, [&] {
-      return std::format("{} searched, {} a second", abbreviated(sims), abbreviated(sims / progress.seconds()));
+      return std::format("{} searched, {} a second", abbreviated(sims),
+                         abbreviated(sims / progress.seconds()));
     });
   }
   return analysis.get();
@@ -50,7 +51,8 @@ void print_table(const Analysis& analysis, double seconds) {
   for (const auto& candidate : analysis.candidates) {
     if (rows.size() > most_rows) break;
     const auto line = std::span(candidate.line).subspan(1);
-    rows.push_back({candidate.move, with_commas(candidate.visits), or_dash(candidate.value, "{:+.3f}"),
+    rows.push_back({candidate.move, with_commas(candidate.visits),
+                    or_dash(candidate.value, "{:+.3f}"),
                     std::format("{:.1f}%", 100 * candidate.prior),
                     join(line.first(std::min(line.size(), longest_line)), "; ")});
   }
@@ -80,8 +82,12 @@ Command analyze_command() {
   return {"analyze",
           "Show a bot's choice of move, and its reasons",
           "outback analyze connect4 --position 4453 --bot mcts:sims=100000",
-          {game_option, position_option, move_option, {"--bot", "Who chooses (default: mcts)", "BOT"},
-           define_option, device_option},
+          {game_option,
+           position_option,
+           move_option,
+           {"--bot", "Who chooses (default: mcts)", "BOT"},
+           define_option,
+           device_option},
           run};
 }
 

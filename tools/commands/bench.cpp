@@ -70,7 +70,8 @@ std::vector<const BenchRow*> chosen_rows(const Arguments& arguments) {
   for (const std::string& list : arguments.all("--what")) {
     for (const auto name : split(list, ',')) {
       const auto* row = std::ranges::find(bench_rows, lowercase(trim(name)), &BenchRow::name);
-      if (row == bench_rows.end()) refuse("unknown row {}: the rows are {}", quote(name), join(names, ", "));
+      if (row == bench_rows.end())
+        refuse("unknown row {}: the rows are {}", quote(name), join(names, ", "));
       rows.push_back(row);
     }
   }
@@ -120,7 +121,8 @@ void print_row(const Case& which, const Rate& rate, const Json& line) {
                        line["ratio_error"].get<double>(),
                        line["same_signature"] == true ? "" : ", with another signature");
   }
-  print_text(std::format(columns, which.game, which.row->name, which.threads, abbreviated(rate.per_second),
+  print_text(std::format(columns, which.game, which.row->name, which.threads,
+                         abbreviated(rate.per_second),
                          std::format("±{:.1f}%", 100 * rate.error / rate.per_second),
                          line["signature"].get<std::string>(), last));
 }
@@ -152,8 +154,10 @@ int run(const Arguments& arguments) {
   }
 
   if (!arguments.json()) {
-    print_text(std::format("{}, {}, revision {}", cpu_name(), hwy::TargetName(HWY_STATIC_TARGET), revision()));
-    print_text(std::format(columns, "game", "what", "threads", "per second", "error", "signature", "counting"));
+    print_text(std::format("{}, {}, revision {}", cpu_name(), hwy::TargetName(HWY_STATIC_TARGET),
+                           revision()));
+    print_text(std::format(columns, "game", "what", "threads", "per second", "error", "signature",
+                           "counting"));
   }
   Progress progress;
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -178,7 +182,9 @@ Command bench_command() {
           "outback bench billabong --what playouts --time 2s",
           {{"GAME", "The game to measure (default: each)"},
            {"--time", "For each row (default: 1s)", "T"},
-           {"--what", "Only these rows: playouts, plies, movegen, features, evals, sims, net-sims, selfplay, samples",
+           {"--what",
+            "Only these rows: playouts, plies, movegen, features, evals, sims, net-sims, selfplay, "
+            "samples",
             "ROW", Need::any_number},
            {"--baseline", "Give each rate as a ratio to this earlier --json output", "FILE"},
            {"--model", "A model file or run folder (default: an untrained network)", "MODEL"}},

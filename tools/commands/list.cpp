@@ -6,13 +6,16 @@ namespace outback::cli {
 namespace {
 
 template <class Entry>
-void list(std::string_view kind, std::string_view heading, std::span<const Entry> entries, bool json) {
+void list(std::string_view kind, std::string_view heading, std::span<const Entry> entries,
+          bool json) {
   if (!json) print_text(heading);
   for (const Entry& entry : entries) {
     Json keys = Json::array();
     std::vector<std::vector<std::string>> rows;
     for (const auto& [name, fallback, help] : entry.keys) {
-      keys.push_back({{"name", name}, {"default", fallback.empty() ? Json() : Json(fallback)}, {"help", help}});
+      keys.push_back({{"name", name},
+                      {"default", fallback.empty() ? Json() : Json(fallback)},
+                      {"help", help}});
       const std::string shown = std::format("{}{}{}", name, fallback.empty() ? "" : "=", fallback);
       rows.push_back({std::format("      {:16}", shown), std::string(help)});
     }
@@ -25,7 +28,8 @@ void list(std::string_view kind, std::string_view heading, std::span<const Entry
 }
 
 int run(const Arguments& arguments) {
-  list("game", "Games, written NAME or NAME:key=value,key=value", arguments.games(), arguments.json());
+  list("game", "Games, written NAME or NAME:key=value,key=value", arguments.games(),
+       arguments.json());
   list("bot", "\nBots, written the same way", bot_entries(), arguments.json());
   return exit_done;
 }

@@ -12,7 +12,8 @@ int run(const Arguments& arguments) {
     Progress progress;
     const auto counts = episode.perft(depth, [&](double done, std::uint64_t so_far) {
       progress.update(done, [&] {
-        return abbreviated(static_cast<double>(so_far) / progress.seconds()) + " sequences a second";
+        return abbreviated(static_cast<double>(so_far) / progress.seconds()) +
+               " sequences a second";
       });
     });
     if (arguments.json()) {
@@ -29,7 +30,10 @@ Command perft_command() {
   return {"perft",
           "Count the move sequences of each length, without dealing",
           "outback perft billabong --depth 3",
-          {game_option, position_option, move_option, {"--depth", "The longest length", "N", Need::required}},
+          {game_option,
+           position_option,
+           move_option,
+           {"--depth", "The longest length", "N", Need::required}},
           run};
 }
 

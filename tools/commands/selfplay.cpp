@@ -57,7 +57,8 @@ GameData play_one(Table& table, std::span<const BotConfig* const> by_seat, std::
                   const TargetSettings& targets) {
   auto [record, episode] = table.play(by_seat, number, number, true);
   if (record.forfeiter >= 0) {
-    throw std::runtime_error(std::format("the bot forfeited game {}: {}", number, printable(record.reason)));
+    throw std::runtime_error(
+        std::format("the bot forfeited game {}: {}", number, printable(record.reason)));
   }
   GameData data = episode->data(targets, hash_of(record.seed, number));
   episode->write_moves(record);
@@ -82,7 +83,8 @@ int run(const Arguments& arguments) {
     refuse("{} holds a training run: name another folder", quote(folder.root.string()));
   }
   Dataset dataset(*game, folder,
-                  std::format("{}, seed {}, openings {}", bot.identity, options.seed, options.openings.identity()));
+                  std::format("{}, seed {}, openings {}", bot.identity, options.seed,
+                              options.openings.identity()));
   std::vector<Table> tables = make_tables(*game, options);
 
   Progress progress;
@@ -92,7 +94,8 @@ int run(const Arguments& arguments) {
     run_jobs(options.threads, [&]() -> Job {
       if (next >= total) return {};
       return [&, number = next++](int worker) -> Delivery {
-        return [&, data = std::make_shared<GameData>(play_one(tables[worker], by_seat, number, targets))] {
+        return [&, data = std::make_shared<GameData>(
+                       play_one(tables[worker], by_seat, number, targets))] {
           dataset.add(*data);
           progress.update(static_cast<double>(dataset.games) / static_cast<double>(total),
                           [&] { return progress.count_text(dataset.games, total, before); });

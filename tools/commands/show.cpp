@@ -31,7 +31,8 @@ Json describe(const AnyGame& game, const AnyEpisode& episode) {
 }
 
 std::string draw(const AnyGame& game, const AnyEpisode& episode) {
-  return std::format("{}\n{}\n{}\n", episode.picture(), episode.position(), status_text(game, episode));
+  return std::format("{}\n{}\n{}\n", episode.picture(), episode.position(),
+                     status_text(game, episode));
 }
 
 int run(const Arguments& arguments) {

@@ -34,7 +34,8 @@ TrainRequest read_request(const Arguments& arguments) {
                        .data = arguments.find("--data"),
                        .device = arguments.device(),
                        .threads = arguments.threads()};
-  if (arguments.has("--seed")) request.assignments.push_back(std::format("seed={}", arguments.seed()));
+  if (arguments.has("--seed"))
+    request.assignments.push_back(std::format("seed={}", arguments.seed()));
   return request;
 }
 
@@ -60,8 +61,9 @@ int run(const Arguments& arguments) {
            {"seconds", figure(totals.seconds)},
            {"model", model}});
   } else {
-    print_text(std::format("{} games and {} samples in {}. The model is {}", with_commas(totals.games),
-                           with_commas(totals.samples), duration_text(totals.seconds), printable(model)));
+    print_text(std::format("{} games and {} samples in {}. The model is {}",
+                           with_commas(totals.games), with_commas(totals.samples),
+                           duration_text(totals.seconds), printable(model)));
   }
   return exit_done;
 }

@@ -1,0 +1,103 @@
+#include "support/conformance.hpp"
+
+#include <rapidcheck.h>
+
+#include "outback/tools/games.hpp"
+
+namespace outback::test {
+namespace {
+
+template <class G>
+class Conformance : public testing::Test {};
+TYPED_TEST_SUITE(Conformance, BuiltInGames<testing::Types>, );
+
+TYPED_TEST(Conformance, SeededGamesKeepEveryPromiseUnderEveryOption) {
+  const auto games = under_every_option<TypeParam>();
+  EXPECT_GT(games.size(), std::size(TypeParam::keys));
+  for (const TypeParam& game : games) {
+    EXPECT_EQ(TypeParam(Spec(game.spec())).spec(), game.spec());
+    for (std::uint64_t seed = 0; seed < 2 + 40 / games.size(); ++seed) {
+      ASSERT_NO_FATAL_FAILURE(check_game(game, seed));
+    }
+  }
+}
+
+TYPED_TEST(Conformance, DamagedTextIsReadOrRefused) {
+  const auto game = game_with<TypeParam>();
+  EXPECT_TRUE(rc::check([&](std::uint64_t seed, const std::string& noise) {
+    Rng rng(seed);
+    const auto state = game.opening(rng);
+    MoveList<TypeParam> moves;
+    game.legal_moves(state, moves);
+    const auto damage = [&](std::string text) {
+      return text.replace(rng.below(text.size()), rng.below(3), noise.substr(0, rng.below(3)));
+    };
+    refusal([&] { check_moves(game, game.parse_position(damage(game.position_text(state)))); });
+    refusal([&] {
+      const auto move = game.parse_move(state, damage(game.move_text(state, rng.pick(moves))));
+      RC_ASSERT(std::ranges::count(moves, move) == 1);
+    });
+  }));
+}
+
+// Play seldom reaches these: every kangaroo, on either lap, in a few squares near the line.
+TEST(CrowdedBoards, BillabongAgreesWithItsChecker) {
+  Rng rng(7);
+  for (int trial = 0; trial < 1500; ++trial) {
+    const int players = 2 + trial % 3;
+    const auto game = game_with<Billabong>(std::format("players={}", players));
+    const int spread = 5 + rng.below(12);
+    const billabong::Point corner{rng.below(17 - spread), rng.below(15 - std::min(spread, 14))};
+    std::set<int> taken;
+    std::string text = std::string("rgby", players) + " race r";
+    for (int i = 0; i < 5 * players; ++i) {
+      const auto point = corner + billabong::Point{rng.below(spread), rng.below(std::min(spread, 14))};
+      if (!billabong::is_land(point) || !taken.insert(billabong::square_at(point)).second) continue;
+      text += std::format(" {}{},{}", (rng.below(2) == 0 ? "rgby" : "RGBY")[i % players], point.x + 1, point.y + 1);
+    }
+    refusal([&] { check_moves(game, game.parse_position(text)); });
+    ASSERT_FALSE(HasFatalFailure());
+  }
+}
+
+TEST(CrowdedBoards, JackarooAgreesWithItsChecker) {
+  using namespace jackaroo;
+  Rng rng(7);
+  const auto games = under_every_option<Jackaroo>();
+  for (int trial = 0; trial < 4000; ++trial) {
+    const Jackaroo& game = games[trial % games.size()];
+    State state = game.start(rng);
+    const Place centre = gate_of(rng.below(2) == 0 ? state.turn : rng.below(4));
+    for (int i = 0; i < 16; ++i) {
+      const Place place = rng.below(3) == 0 ? first_safe + rng.below(4) : around(centre, rng.below(26) - 16);
+      if (!contains(state.board.occupied(), place)) state.board[i % 4] |= place_bit[place];
+    }
+    if (trial % 7 == 0) state.board[state.turn] = Places{15} << first_safe;
+    ASSERT_NO_FATAL_FAILURE(check_moves(game, game.parse_position(Jackaroo::position_text(state))));
+  }
+}
+
+// The bitboard's test for four, against a count along every line.
+TEST(CrowdedBoards, Connect4FindsExactlyTheFours) {
+  using namespace connect4;
+  Rng rng(7);
+  for (int trial = 0; trial < 5000; ++trial) {
+    const Bitboard first = rng.next();
+    const Bitboard stones = first & rng.next() & all_cells;
+    const auto has = [&](int x, int y) {
+      return x >= 0 && x < columns && y >= 0 && y < rows && (stones & cell(x, y)) != 0;
+    };
+    bool four = false;
+    for (int i = 0; i < cells; ++i) {
+      const int x = i % columns;
+      const int y = i / columns;
+      for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {1, 1}, {1, -1}}) {
+        four |= has(x, y) && has(x + dx, y + dy) && has(x + 2 * dx, y + 2 * dy) && has(x + 3 * dx, y + 3 * dy);
+      }
+    }
+    ASSERT_EQ(has_four(stones), four) << stones;
+  }
+}
+
+}  // namespace
+}  // namespace outback::test

@@ -1,0 +1,85 @@
+#include "support/program.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "outback/engine/text.hpp"
+
+namespace outback::test {
+namespace {
+
+std::vector<Json> parse_lines(std::string_view text) {
+  std::vector<Json> objects;
+  for (const auto line : split_lines(text)) objects.push_back(Json::parse(line));
+  return objects;
+}
+
+}  // namespace
+
+Scratch::Scratch() {
+  std::string pattern = (fs::temp_directory_path() / "outback-test-XXXXXX").string();
+  if (::mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("no scratch folder");
+  root_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(root_, ignored);
+}
+
+std::string Scratch::write(std::string_view name, std::string_view contents) const {
+  std::ofstream(root_ / name, std::ios::binary) << contents;
+  return *this / name;
+}
+
+std::vector<Json> Outcome::lines() const { return parse_lines(out); }
+
+Process::Process(const Words& command, std::string_view input) {
+  const std::array paths{streams_.write("in", input), streams_ / "out", streams_ / "err"};
+  reproc::options options;
+  options.redirect.in.path = paths[0].c_str();
+  options.redirect.out.path = paths[1].c_str();
+  options.redirect.err.path = paths[2].c_str();
+  options.stop.first = {reproc::stop::kill, reproc::infinite};
+  if (const auto error = process_.start(command, options)) throw std::system_error(error, command[0]);
+}
+
+void Process::signal(int number) { ::kill(process_.pid().first, number); }
+
+Outcome Process::wait() {
+  const int status = process_.wait(reproc::infinite).first;
+  return {status, contents(streams_ / "out"), contents(streams_ / "err")};
+}
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Outcome run(const Words& arguments, std::string_view input) {
+  return Process(program + arguments, input).wait();
+}
+
+Json run_json(const Words& arguments) {
+  const Outcome outcome = run(arguments + Words{"--json"});
+  if (outcome.status != 0) throw std::runtime_error(join(arguments, " ") + " failed: " + outcome.err);
+  return outcome.lines().back();
+}
+
+std::string source_path(std::string_view relative) {
+  return (fs::path(OUTBACK_SOURCE) / relative).string();
+}
+
+std::string contents(const fs::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + path.string());
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+std::vector<Json> json_lines(const fs::path& path) { return parse_lines(contents(path)); }
+
+}  // namespace outback::test

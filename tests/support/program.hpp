@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+#include <reproc++/reproc.hpp>
+
+namespace outback::test {
+
+using Json = nlohmann::json;
+using Words = std::vector<std::string>;
+namespace fs = std::filesystem;
+
+// A folder that is deleted with this object.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  std::string operator/(std::string_view name) const { return (root_ / name).string(); }
+  std::string write(std::string_view name, std::string_view contents) const;
+
+ private:
+  fs::path root_;
+};
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+
+  std::vector<Json> lines() const;
+};
+
+// A program that is running, with its output going to files.
+class Process {
+ public:
+  explicit Process(const Words& command, std::string_view input = "");
+
+  void signal(int number);
+  Outcome wait();
+
+ private:
+  Scratch streams_;
+  reproc::process process_;
+};
+
+Words operator+(Words first, const Words& second);
+
+// The real program.
+inline const Words program{OUTBACK_PROGRAM};
+Outcome run(const Words& arguments, std::string_view input = "");
+// The last line that it prints with --json. Throws unless it succeeds.
+Json run_json(const Words& arguments);
+
+std::string source_path(std::string_view relative);
+std::string contents(const fs::path& path);
+std::vector<Json> json_lines(const fs::path& path);
+
+}  // namespace outback::test
