@@ -12,7 +12,8 @@
 namespace outback {
 namespace {
 
-void time_row(benchmark::State& state, const std::shared_ptr<const AnyGame>& game, const BenchRow& row) {
+void time_row(benchmark::State& state, const std::shared_ptr<const AnyGame>& game,
+              const BenchRow& row) {
   Bench bench(game, 1);
   const Workload workload = bench.workload(row);
   std::uint64_t unit = 0;
@@ -27,8 +28,9 @@ void time_inference(benchmark::State& state, const std::shared_ptr<const AnyGame
   TrainSettings settings(game->facts().training_defaults);
   if (architecture != "sparse") settings.network = {.architecture = architecture, .width = 256};
   const Signature& signature = game->facts().signature;
-  const Model model{signature, settings.network,
-                    torch_backend().make_learner(signature, settings.network, 1, "cpu")->average(0)};
+  const Model model{
+      signature, settings.network,
+      torch_backend().make_learner(signature, settings.network, 1, "cpu")->average(0)};
   const auto network = libtorch ? torch_backend().make_network(model, "cpu") : make_network(model);
 
   constexpr std::size_t kept = 4096;
@@ -66,22 +68,27 @@ void connect4_tree_level(benchmark::State& state) {
   Rng rng(1);
   std::int64_t sims = 0;
   while (state.KeepRunning()) {
-    sims += bot.decide(Episode(game, Connect4::start(rng)).view(), {.sims = state.range(0)}, rng).sims;
+    sims +=
+        bot.decide(Episode(game, Connect4::start(rng)).view(), {.sims = state.range(0)}, rng).sims;
   }
   state.SetItemsProcessed(sims);
-  state.counters["level"] = benchmark::Counter(static_cast<double>(bot.levels()),
-                                               benchmark::Counter::kIsRate | benchmark::Counter::kInvert);
+  state.counters["level"] = benchmark::Counter(
+      static_cast<double>(bot.levels()), benchmark::Counter::kIsRate | benchmark::Counter::kInvert);
 }
 
 void register_all() {
   using benchmark::RegisterBenchmark;
   for (const GameEntry& entry : built_in_games()) {
     const auto game = make_game(built_in_games(), entry.name);
-    const auto name = [&](std::string_view what) { return std::string(entry.name) + "/" + std::string(what); };
+    const auto name = [&](std::string_view what) {
+      return std::string(entry.name) + "/" + std::string(what);
+    };
     for (const BenchRow& row : bench_rows) RegisterBenchmark(name(row.name), time_row, game, row);
     RegisterBenchmark(name("inference/eigen"), time_inference, game, "sparse", false)->Arg(1);
     RegisterBenchmark(name("inference/libtorch"), time_inference, game, "sparse", true)->Arg(1);
-    RegisterBenchmark(name("inference/residual"), time_inference, game, "residual", true)->Arg(1)->Arg(64);
+    RegisterBenchmark(name("inference/residual"), time_inference, game, "residual", true)
+        ->Arg(1)
+        ->Arg(64);
     RegisterBenchmark(name("shared-tree"), time_shared_tree, game)->Arg(1)->Arg(2)->UseRealTime();
   }
   RegisterBenchmark("connect4/tree-level", connect4_tree_level)->Arg(10'000)->Arg(1'000'000);

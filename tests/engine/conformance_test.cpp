@@ -51,9 +51,11 @@ TEST(CrowdedBoards, BillabongAgreesWithItsChecker) {
     std::set<int> taken;
     std::string text = std::string("rgby", players) + " race r";
     for (int i = 0; i < 5 * players; ++i) {
-      const auto point = corner + billabong::Point{rng.below(spread), rng.below(std::min(spread, 14))};
+      const auto point =
+          corner + billabong::Point{rng.below(spread), rng.below(std::min(spread, 14))};
       if (!billabong::is_land(point) || !taken.insert(billabong::square_at(point)).second) continue;
-      text += std::format(" {}{},{}", (rng.below(2) == 0 ? "rgby" : "RGBY")[i % players], point.x + 1, point.y + 1);
+      text += std::format(" {}{},{}", (rng.below(2) == 0 ? "rgby" : "RGBY")[i % players],
+                          point.x + 1, point.y + 1);
     }
     refusal([&] { check_moves(game, game.parse_position(text)); });
     ASSERT_FALSE(HasFatalFailure());
@@ -69,7 +71,8 @@ TEST(CrowdedBoards, JackarooAgreesWithItsChecker) {
     State state = game.start(rng);
     const Place centre = gate_of(rng.below(2) == 0 ? state.turn : rng.below(4));
     for (int i = 0; i < 16; ++i) {
-      const Place place = rng.below(3) == 0 ? first_safe + rng.below(4) : around(centre, rng.below(26) - 16);
+      const Place place =
+          rng.below(3) == 0 ? first_safe + rng.below(4) : around(centre, rng.below(26) - 16);
       if (!contains(state.board.occupied(), place)) state.board[i % 4] |= place_bit[place];
     }
     if (trial % 7 == 0) state.board[state.turn] = Places{15} << first_safe;
@@ -92,7 +95,8 @@ TEST(CrowdedBoards, Connect4FindsExactlyTheFours) {
       const int x = i % columns;
       const int y = i / columns;
       for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {1, 1}, {1, -1}}) {
-        four |= has(x, y) && has(x + dx, y + dy) && has(x + 2 * dx, y + 2 * dy) && has(x + 3 * dx, y + 3 * dy);
+        four |= has(x, y) && has(x + dx, y + dy) && has(x + 2 * dx, y + 2 * dy) &&
+                has(x + 3 * dx, y + 3 * dy);
       }
     }
     ASSERT_EQ(has_four(stones), four) << stones;

@@ -15,13 +15,15 @@ using Frequencies = std::map<std::string, double>;
 constexpr std::string_view small_case =
     R"(H,H,H,5/H,H,H,H/H,H,H,50/H,H,S3,74 3/??/???/?? AA222333444555566667777888899TTTTJJJQQQQKKK 3 1)";
 
-Episode<Jackaroo> play(const Jackaroo& game, const State& start, std::span<const std::string> moves) {
+Episode<Jackaroo> play(const Jackaroo& game, const State& start,
+                       std::span<const std::string> moves) {
   Episode episode(game, start);
   for (const auto& move : moves) episode.play(game.parse_move(episode.state(), move));
   return episode;
 }
 
 // Deals the unseen cards in every order, and keeps those under which the moves were legal.
+// Cards of one rank are still different cards, so a hand with two has two ways to play one.
 Frequencies enumerate(const Jackaroo& game, const State& view, std::span<const std::string> moves) {
   std::vector<Rank> cards;
   view.unseen().for_each_card([&](Rank rank) { cards.push_back(rank); });
@@ -34,8 +36,13 @@ Frequencies enumerate(const Jackaroo& game, const State& view, std::span<const s
       while (state.hidden_cards(seat) > 0) state.hands[seat] += Cards::one(*card++);
     }
     refusal([&] {
-      exact[Jackaroo::position_text(play(game, state, moves).state())] += 1;
-      total += 1;
+      const auto episode = play(game, state, moves);
+      double ways = 1;
+      episode.replay([&](std::size_t, const State& before, Move move) {
+        ways *= before.hands[before.turn].count(move.rank);
+      });
+      exact[Jackaroo::position_text(episode.state())] += ways;
+      total += ways;
     });
   } while (std::ranges::next_permutation(cards).found);
   for (auto& [position, share] : exact) share /= total;

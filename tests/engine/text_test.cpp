@@ -40,7 +40,8 @@ TEST(Spec, AnyValueSurvivesItsText) {
 }
 
 TEST(Spec, PartnersSplitOutsideQuotesAndCommands) {
-  EXPECT_THAT(split_partners(R"(a:p="x+y"+b:cmd=g++ +1)"), ElementsAre(R"(a:p="x+y")", "b:cmd=g++ +1"));
+  EXPECT_THAT(split_partners(R"(a:p="x+y"+b:cmd=g++ +1)"),
+              ElementsAre(R"(a:p="x+y")", "b:cmd=g++ +1"));
 }
 
 TEST(Text, Durations) {

@@ -22,7 +22,7 @@ void check_move_vectors(std::string_view file, std::size_t count) {
     for (const auto& [move, result] : vector["moves"].items()) {
       const auto episode = set_up(vector);
       episode->play(move);
-      ASSERT_EQ(episode->position(), result) << move;
+      ASSERT_EQ(Json(episode->position()), result) << move;
       expected.insert(episode->position());
     }
     std::multiset<std::string> listed;
@@ -41,7 +41,8 @@ TEST(Vectors, Perft) {
                      {"position", "startpos"},
                      {"counts", {7, 49, 343, 2401, 16807, 117649, 823536, 5673234}}});
   for (const Json& vector : vectors) {
-    EXPECT_EQ(Json(set_up(vector)->perft(static_cast<int>(vector["counts"].size()), {})), vector["counts"]);
+    EXPECT_EQ(Json(set_up(vector)->perft(static_cast<int>(vector["counts"].size()), {})),
+              vector["counts"]);
   }
 }
 

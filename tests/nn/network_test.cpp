@@ -15,7 +15,8 @@ using testing::Pointwise;
 
 // No tensor is left at zero, so that a mistake in any of them shows.
 Model random_model(const Signature& signature, const Shape& shape) {
-  Model model{signature, shape, torch_backend().make_learner(signature, shape, 1, "cpu")->average(0)};
+  Model model{signature, shape,
+              torch_backend().make_learner(signature, shape, 1, "cpu")->average(0)};
   Rng rng(2);
   for (auto& [name, tensor] : model.weights) {
     std::vector<float> values(tensor.values<float>().size());
@@ -30,7 +31,8 @@ std::vector<Query> queries_from_a_game(const G& game) {
   std::vector<Query> queries;
   Rng rng(3);
   MoveList<G> moves;
-  for (Episode episode(game, game.start(rng)); !is_over(game, episode.state()) && queries.size() < 40;) {
+  for (Episode episode(game, game.start(rng));
+       !is_over(game, episode.state()) && queries.size() < 40;) {
     episode.deal_if_due(1);
     game.legal_moves(episode.state(), moves);
     const bool with_moves = queries.size() % 5 != 0;
@@ -69,7 +71,8 @@ TYPED_TEST(Networks, EigenAgreesWithLibTorch) {
 
 TEST(Residual, ABatchGivesWhatSinglePositionsGive) {
   const auto game = game_with<Billabong>("players=3");
-  const auto network = make_network(random_model(signature_of(game), {.architecture = "residual", .width = 32}));
+  const auto network =
+      make_network(random_model(signature_of(game), {.architecture = "residual", .width = 32}));
   auto batch = queries_from_a_game(game);
   auto singles = batch;
   network->evaluate(batch);
@@ -89,9 +92,11 @@ class Learning : public testing::Test {
   }
 
   Billabong game_ = game_with<Billabong>();
-  std::unique_ptr<Learner> learner_ = torch_backend().make_learner(signature_of(game_), {}, 1, "cpu");
+  std::unique_ptr<Learner> learner_ =
+      torch_backend().make_learner(signature_of(game_), {}, 1, "cpu");
   Samples batch_;
-  StepSettings settings_{.learning_rate = 0.003, .weight_decay = 0, .clip_norm = 1, .policy_weight = 1};
+  StepSettings settings_{
+      .learning_rate = 0.003, .weight_decay = 0, .clip_norm = 1, .policy_weight = 1};
 };
 
 TEST_F(Learning, EmbeddingGradientsMatchFiniteDifferences) {
@@ -103,8 +108,9 @@ TEST_F(Learning, EmbeddingGradientsMatchFiniteDifferences) {
     const auto mean = means.at(std::string("adam.mean.") + name).values<float>();
     const auto loss_after_nudge = [&](float size) {
       std::vector<float> values(mean.size());
-      std::ranges::transform(before.at(name).values<float>(), mean, values.begin(),
-                             [&](float weight, float direction) { return weight + size * direction; });
+      std::ranges::transform(
+          before.at(name).values<float>(), mean, values.begin(),
+          [&](float weight, float direction) { return weight + size * direction; });
       Tensors nudged = before;
       nudged[name] = Tensor::of<float>(values, before.at(name).shape);
       learner_->set_weights(nudged);
@@ -115,7 +121,8 @@ TEST_F(Learning, EmbeddingGradientsMatchFiniteDifferences) {
     for (const float value : mean) squares += double{value} * value;
     // After one step, Adam's mean is a tenth of the gradient, after clipping.
     const double slope = 10 * std::max(norm, 1.0) * squares;
-    EXPECT_NEAR((loss_after_nudge(0.05F) - loss_after_nudge(-0.05F)) / 0.1, slope, 0.03 * slope) << name;
+    EXPECT_NEAR((loss_after_nudge(0.05F) - loss_after_nudge(-0.05F)) / 0.1, slope, 0.03 * slope)
+        << name;
   }
 }
 
@@ -157,7 +164,8 @@ TEST(ModelFiles, EveryKindOfDamageIsNamed) {
                 HasSubstr(reason));
   }
 
-  model.weights["bias"] = Tensor::of<float>(std::array{std::numeric_limits<float>::infinity()}, {1});
+  model.weights["bias"] =
+      Tensor::of<float>(std::array{std::numeric_limits<float>::infinity()}, {1});
   EXPECT_THROW(model.save(scratch / "good"), std::runtime_error);
   EXPECT_EQ(contents(scratch / "good"), good);
 }

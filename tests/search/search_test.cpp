@@ -24,13 +24,15 @@ template <Game G>
 std::vector<std::unique_ptr<Bot<G>>> searchers(const G& game) {
   std::vector<std::unique_ptr<Bot<G>>> bots;
   bots.push_back(std::make_unique<TreeBot<G, Clueless>>(game, all_moves, Clueless()));
-  bots.push_back(std::make_unique<TreeBot<G, RolloutEvaluator<G>>>(game, all_moves, RolloutEvaluator(game)));
+  bots.push_back(
+      std::make_unique<TreeBot<G, RolloutEvaluator<G>>>(game, all_moves, RolloutEvaluator(game)));
   if constexpr (FormulaGame<G>) bots.push_back(std::make_unique<AlphaBetaBot<G>>(game));
   return bots;
 }
 
 // `kangaroos` lists each seat's from the mover on.
-Billabong::State race(const Billabong& game, Seat mover, const std::vector<std::string>& kangaroos) {
+Billabong::State race(const Billabong& game, Seat mover,
+                      const std::vector<std::string>& kangaroos) {
   std::string text = std::format("{} race {}", std::string("rgby", game.seats()), "rgby"[mover]);
   for (int i = 0; i < game.seats(); ++i) {
     std::string mob = " " + kangaroos[i];
@@ -67,8 +69,8 @@ TEST(Search, FindsAForcedWinFromEveryBillabongSeat) {
 
 TEST(Search, BlocksAForcedLossFromEveryBillabongSeat) {
   from_every_billabong_seat([](const Billabong& game, Seat seat, Bot<Billabong>& bot) {
-    // The next seat threatens to hop from 14,14 over 10,14 and finish, until that pivot moves or the
-    // path is blocked. Jumping 15,2 over 15,5 would gain the most.
+    // The next seat threatens to hop from 14,14 over 10,14 and finish, until that pivot moves or
+    // the path is blocked. Jumping 15,2 over 15,5 would gain the most.
     const auto state = race(game, seat, {"K10,14 K15,2 K15,5", "K14,14", "K1,1", "K3,1"});
     const auto next = after(game, state, decide(bot, game, state, {.sims = 4000, .depth = 2}).move);
     MoveList<Billabong> replies;
@@ -81,7 +83,9 @@ TEST(Search, WinsAndBlocksFromBothConnect4Seats) {
   const auto game = game_with<Connect4>();
   for (const auto& bot : searchers(game)) {
     const auto column = [&](const char* position) {
-      return decide(*bot, game, Connect4::parse_position(position), {.sims = 20'000, .depth = 4}).move + 1;
+      return decide(*bot, game, Connect4::parse_position(position), {.sims = 20'000, .depth = 4})
+                 .move +
+             1;
     };
     EXPECT_TRUE(std::set({2, 5}).contains(column("3344")));   // an open three
     EXPECT_TRUE(std::set({3, 6}).contains(column("14155")));  // and for the second seat
@@ -119,7 +123,7 @@ TEST(Search, WinsAndBlocksFromEveryJackarooSeat) {
 
       // Every unseen card is a 3, which wins for the next seat unless its piece is killed.
       const auto loss = turned(game,
-                               "H,H,10,50/15,S2,S3,S4/H,H,H,H/S1,S2,S3,S4 56/3/-/- "
+                               "10,50,S3,S4/15,S2,S3,S4/S1,S2,S3,S4/S1,S2,S3,S4 56/3/-/- "
                                "AAAA22224444555666777788889999TTTTJJJJQQQQKKKK 3 0",
                                seat);
       const auto next = after(game, loss, decide(*bot, game, loss, {.sims = 200}).move);
@@ -194,7 +198,8 @@ TEST(Yardsticks, TiesFallAtRandom) {
   GreedyBot greedy(game);
   for (Bot<Connect4>* bot : std::array<Bot<Connect4>*, 2>{&alphabeta, &greedy}) {
     std::array<int, 7> counts{};
-    for (int seed = 0; seed < 700; ++seed) ++counts[decide(*bot, game, {}, {.depth = 3}, seed).move];
+    for (int seed = 0; seed < 700; ++seed)
+      ++counts[decide(*bot, game, {}, {.depth = 3}, seed).move];
     for (const int count : counts) EXPECT_NEAR(count, 100, 35);
   }
 }

@@ -11,7 +11,8 @@ namespace {
 // More threads than finalists, so that they meet below the root.
 template <Game G>
 auto crowd(const G& game, std::size_t memory_bytes = 1 << 28) {
-  return TreeBot(game, {.candidates = 7, .exploration = 3, .memory_bytes = memory_bytes, .threads = 4},
+  return TreeBot(game,
+                 {.candidates = 7, .exploration = 3, .memory_bytes = memory_bytes, .threads = 4},
                  RolloutEvaluator(game));
 }
 

@@ -8,9 +8,9 @@
 
 #include <gtest/gtest.h>
 
-#include "outback/nn/signature.hpp"
 #include "outback/engine/playout.hpp"
 #include "outback/engine/text.hpp"
+#include "outback/nn/signature.hpp"
 #include "support/games.hpp"
 
 namespace outback::test {
@@ -92,7 +92,8 @@ void check_game(const G& game, std::uint64_t seed) {
       ASSERT_NO_FATAL_FAILURE(check_view(game, episode, rng));
     }
     game.legal_moves(episode.state(), moves);
-    episode.play(rng.below(4) == 0 ? rng.pick(moves) : greedy_move(game, episode.state(), moves, rng));
+    episode.play(rng.below(4) == 0 ? rng.pick(moves)
+                                   : greedy_move(game, episode.state(), moves, rng));
   }
   const Result result = game.result(episode.state());
   ASSERT_TRUE(result == drawn || (result >= 0 && result < game.teams()));

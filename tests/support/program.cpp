@@ -43,7 +43,8 @@ Process::Process(const Words& command, std::string_view input) {
   options.redirect.out.path = paths[1].c_str();
   options.redirect.err.path = paths[2].c_str();
   options.stop.first = {reproc::stop::kill, reproc::infinite};
-  if (const auto error = process_.start(command, options)) throw std::system_error(error, command[0]);
+  if (const auto error = process_.start(command, options))
+    throw std::system_error(error, command[0]);
 }
 
 void Process::signal(int number) { ::kill(process_.pid().first, number); }
@@ -64,7 +65,8 @@ Outcome run(const Words& arguments, std::string_view input) {
 
 Json run_json(const Words& arguments) {
   const Outcome outcome = run(arguments + Words{"--json"});
-  if (outcome.status != 0) throw std::runtime_error(join(arguments, " ") + " failed: " + outcome.err);
+  if (outcome.status != 0)
+    throw std::runtime_error(join(arguments, " ") + " failed: " + outcome.err);
   return outcome.lines().back();
 }
 
