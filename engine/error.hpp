@@ -1,10 +1,11 @@
 #pragma once
 
-#include <format>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "outback/engine/format.hpp"
 
 namespace outback {
 
@@ -16,7 +17,7 @@ class InputError : public std::runtime_error {
 
 template <class... Args>
 [[noreturn]] void refuse(std::format_string<Args...> message, Args&&... args) {
-  throw InputError(std::format(message, std::forward<Args>(args)...));
+  throw InputError(formatted(message, std::forward<Args>(args)...));
 }
 
 // Runs `action`, and says where any InputError from it arose.

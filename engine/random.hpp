@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <string_view>
 #include <utility>
 
 namespace outback {
@@ -23,6 +24,12 @@ constexpr std::uint64_t hash_of(Parts... parts) {
   std::uint64_t hash = 0;
   ((hash = mix(hash + golden_gamma) ^ static_cast<std::uint64_t>(parts)), ...);
   return mix(hash + golden_gamma);
+}
+
+constexpr std::uint64_t hash_text(std::string_view text) {
+  std::uint64_t hash = 0;
+  for (const char c : text) hash = hash_of(hash, static_cast<unsigned char>(c));
+  return hash;
 }
 
 // What a derived seed is for.

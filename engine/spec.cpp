@@ -66,10 +66,10 @@ std::string Spec::text() const {
   for (const auto& [key, value] : entries_) {
     if (key == command_key) continue;
     const bool plain = value.find_first_of(",+") == std::string::npos && trim(value) == value;
-    parts.push_back(std::format("{0}={1}{2}{1}", key, plain ? "" : "\"", value));
+    parts.push_back(formatted("{0}={1}{2}{1}", key, plain ? "" : "\"", value));
   }
   if (const auto command = find(command_key)) {
-    parts.push_back(std::format("{}={}", command_key, *command));
+    parts.push_back(formatted("{}={}", command_key, *command));
   }
   return parts.empty() ? name_ : name_ + ":" + join(parts, ",");
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <istream>
 #include <utility>
 
 #include "outback/engine/error.hpp"
@@ -65,6 +66,17 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
+bool read_line(std::istream& input, std::string& line, std::size_t limit) {
+  line.clear();
+  for (std::array<char, 4096> chunk; !input.getline(chunk.data(), chunk.size()).bad();
+       input.clear()) {
+    // A full chunk reads as a failure, and gcount() counts a line end.
+    if (line.size() <= limit) line.append(chunk.data(), input.gcount() - (input.good() ? 1 : 0));
+    if (input.good() || input.eof()) return input.good() || !line.empty();
+  }
+  throw std::runtime_error("cannot read the input");
+}
+
 std::vector<std::string_view> words(std::string_view text) {
   std::vector<std::string_view> found;
   for (text = trim(text); !text.empty(); text = trim(text.substr(found.back().size()))) {
@@ -79,9 +91,9 @@ std::string printable(std::string_view text) {
     const auto byte = static_cast<unsigned char>(text[i]);
     // U+0080 to U+009F are control characters too.
     if (byte == 0xc2 && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80) {
-      result += std::format("\\x{:02x}", static_cast<unsigned char>(text[++i]));
+      result += formatted("\\x{:02x}", static_cast<unsigned char>(text[++i]));
     } else if (byte < 0x20 || byte == 0x7f) {
-      result += std::format("\\x{:02x}", byte);
+      result += formatted("\\x{:02x}", byte);
     } else {
       result += text[i];
     }
@@ -91,8 +103,8 @@ std::string printable(std::string_view text) {
 
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 200;
-  return std::format("'{}{}'", printable(text.substr(0, longest)),
-                     text.size() > longest ? "..." : "");
+  return formatted("'{}{}'", printable(text.substr(0, longest)),
+                   text.size() > longest ? "..." : "");
 }
 
 std::optional<std::int64_t> to_integer(std::string_view text) {

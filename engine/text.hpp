@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "outback/engine/format.hpp"
 
 namespace outback {
 
@@ -24,6 +27,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 // Lines may end in LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);
+
+// Reads a line, and keeps little more of it than `limit` characters. False at the end of the input.
+bool read_line(std::istream& input, std::string& line, std::size_t limit);
 
 // The runs of non-blank characters.
 std::vector<std::string_view> words(std::string_view text);

@@ -79,10 +79,14 @@ std::string read_text_file(const fs::path& path, std::uintmax_t limit) {
   return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
 }
 
-FolderLock::FolderLock(const fs::path& folder) {
+void make_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) refuse("cannot make the folder {}: {}", quote(folder.string()), error.message());
+}
+
+FolderLock::FolderLock(const fs::path& folder) {
+  make_folder(folder);
   descriptor_ = ::open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor_ < 0) refuse("cannot write in {}: {}", quote(folder.string()), last_error());
   if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {

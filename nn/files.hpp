@@ -20,6 +20,9 @@ void append_to_file(const std::filesystem::path& path, std::string_view text);
 // A file that a person wrote, less any byte order mark. Throws an InputError past `limit` bytes.
 std::string read_text_file(const std::filesystem::path& path, std::uintmax_t limit);
 
+// With its parents, if need be. Throws an InputError.
+void make_folder(const std::filesystem::path& folder);
+
 // Makes the folder if need be, and keeps other processes out of it while this object lives.
 class FolderLock {
  public:

@@ -22,7 +22,7 @@ TensorFile Model::to_file() const {
                    {"games", std::to_string(games)},
                    {"samples", std::to_string(samples)}},
                   weights};
-  if (seconds) file.metadata["seconds"] = std::format("{}", *seconds);
+  if (seconds) file.metadata["seconds"] = formatted("{}", *seconds);
   signature.write(file);
   return file;
 }

@@ -115,11 +115,11 @@ const std::string& TensorFile::text(std::string_view key) const {
 }
 
 std::int64_t TensorFile::integer(std::string_view key, std::int64_t low, std::int64_t high) const {
-  return parse_integer(std::format("its '{}'", key), text(key), low, high);
+  return parse_integer(formatted("its '{}'", key), text(key), low, high);
 }
 
 double TensorFile::real(std::string_view key) const {
-  return parse_real(std::format("its '{}'", key), text(key), 0, 1e18);
+  return parse_real(formatted("its '{}'", key), text(key), 0, 1e18);
 }
 
 void TensorFile::save(const std::filesystem::path& path, Format format) const {
@@ -134,8 +134,8 @@ void TensorFile::save(const std::filesystem::path& path, Format format) const {
     for (const auto& [name, tensor] : tensors) {
       if (item_size(tensor.dtype) != width) continue;
       if (!tensor.is_finite()) {
-        throw std::runtime_error(std::format("{} was not written: '{}' holds a NaN or an infinity",
-                                             quote(path.string()), name));
+        throw std::runtime_error(formatted("{} was not written: '{}' holds a NaN or an infinity",
+                                           quote(path.string()), name));
       }
       header[name] = {{"dtype", tensor.dtype},
                       {"shape", tensor.shape},

@@ -13,7 +13,7 @@ constexpr int largest_table = std::numeric_limits<Feature>::max() + 1;
 std::string describe(const std::vector<Block>& blocks) {
   std::vector<std::string> parts;
   parts.reserve(blocks.size());
-  for (const Block& block : blocks) parts.push_back(std::format("{}:{}", block.name, block.size));
+  for (const Block& block : blocks) parts.push_back(formatted("{}:{}", block.name, block.size));
   return join(parts, ",");
 }
 

@@ -35,3 +35,5 @@ cmp -s environment.yml "$stamp" || make_environment
 
 export PATH="$prefix/bin:$PATH" CXX="$prefix/bin/g++" CMAKE_PREFIX_PATH="$prefix"
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache
+# shellcheck disable=SC2034  # for the scripts that source this
+jobs="${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"

@@ -1,8 +1,10 @@
+find_package(Eigen3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(reproc++ REQUIRED)
 
 outback_library(selfplay)
 target_link_libraries(outback_selfplay
   PUBLIC outback::nn
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus reproc++)
 target_compile_definitions(outback_selfplay PRIVATE OUTBACK_VERSION="${PROJECT_VERSION}")

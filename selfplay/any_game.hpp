@@ -2,6 +2,7 @@
 
 // A game with its type erased. Everything that need not be fast is written once, against these.
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,6 +30,13 @@ class AnyEpisode {
     std::string result;
   };
 
+  // All that the seat to move has seen, in the one spelling that each move has.
+  struct Seen {
+    std::string origin;  // the game's first position, or the one after the last deal
+    std::vector<std::string> moves;
+    std::string now;
+  };
+
   virtual ~AnyEpisode() = default;
 
   virtual std::string position() const = 0;
@@ -41,7 +49,15 @@ class AnyEpisode {
   virtual std::vector<LegalMove> legal_moves() const = 0;
   virtual std::vector<std::uint64_t> perft(int depth, const PerftProgress& progress) const = 0;
 
+  virtual Seen seen() const = 0;
+  // Throws an InputError that says why, unless the seat to move has a move and its hand in view.
+  virtual void require_decision() const = 0;
+  // A legal move as legal_moves() writes it.
+  virtual std::string spelling(std::string_view move) const = 0;
+
   virtual void play(std::string_view move) = 0;
+  // Also notes the move as the policy to learn there.
+  virtual void play_as_target(std::string_view move) = 0;
   virtual void deal_if_due(std::uint64_t seed) = 0;
   virtual void accept_deal(std::string_view position) = 0;
 
@@ -67,15 +83,36 @@ class Forfeit : public std::runtime_error {
   Ending ending;
 };
 
+// A clock, in milliseconds.
+struct TimeLeft {
+  double ms;
+  double increment;
+};
+using Clocks = std::array<std::optional<TimeLeft>, max_seats>;
+
+// Any outside program can read a seed up to this, and it is too short to give away the deals' seed.
+inline constexpr std::uint64_t most_bot_seed = (std::uint64_t{1} << 31) - 1;
+
 // Episodes given to a bot must come from the AnyGame that made it.
 class AnyBot {
  public:
+  struct Seating {
+    Seat seat;
+    std::uint64_t seed;
+    std::filesystem::path transcript{};  // where an outside program's is kept, if anywhere
+  };
+
+  struct Turn {
+    bool notes = false;  // the episode keeps the search's findings as training targets
+    Clocks clocks{};
+  };
+
   virtual ~AnyBot() = default;
 
-  virtual void new_game(Seat seat, std::uint64_t seed) = 0;
-  // Makes its move within its own budget, and returns the simulations used. With `notes`, the
-  // episode keeps the search's findings as training targets.
-  virtual std::int64_t play(AnyEpisode& episode, bool notes) = 0;
+  virtual void new_game(const Seating& seating) = 0;
+  virtual std::optional<TimeLeft> clock() const { return std::nullopt; }
+  // Makes its move within its own budget, and returns the simulations used.
+  virtual std::int64_t play(AnyEpisode& episode, const Turn& turn) = 0;
   // Throws an InputError if there is no move to make.
   virtual Analysis analyse(const AnyEpisode& episode, const Budget& budget) = 0;
 };

@@ -6,6 +6,7 @@
 #include "outback/engine/text.hpp"
 #include "outback/selfplay/jobs.hpp"
 #include "outback/selfplay/training/run_folder.hpp"
+#include "outback/selfplay/ugi/outside_bot.hpp"
 
 namespace outback {
 namespace {
@@ -61,7 +62,7 @@ void load_network(const AnyGame& game, Spec& spec, const std::string& device, Bo
       in_context("the model " + quote(file.string()), [&] { return make_network(model, device); });
   spec.erase("path");
   spec.erase("checkpoint");
-  spec.set("weights", std::format("{:016x}", hash_weights(model.weights)));
+  spec.set("weights", formatted("{:016x}", hash_weights(model.weights)));
 }
 
 std::string identity_of(const Spec& spec) {
@@ -100,6 +101,11 @@ BotConfig read_bot(const AnyGame& game, std::string_view text, const std::string
       read_tree_keys(spec, 0, default_net_sims, config);
       load_network(game, spec, device, config);
       break;
+    case BotKind::ugi:
+      config.budget.sims = spec.integer("nodes", 0, most_sims);
+      config.ugi = UgiSettings::from(spec);
+      ugi::require_start(game.facts(), config);
+      break;
   }
   config.identity = identity_of(spec);
   return config;
@@ -128,13 +134,25 @@ std::span<const BotEntry> bot_entries() {
        "net",
        "tree search with a trained network",
        {{"path", "", "a model file or a run folder"},
-        {"checkpoint", "best", "of a run folder: best or latest"},
+        {"checkpoint", "best", "of a run folder: best or latest; in a tournament, also a count"},
         {"sims", "400", "simulations for each move; 0 is the network alone"},
         ms_key,
         threads_key,
         {"c", "1", "PUCT's exploration constant"},
         memory_key,
         name_key}},
+      {BotKind::ugi,
+       "ugi",
+       "an outside program that speaks UGI",
+       {{"nodes", "", "nodes for each move"},
+        ms_key,
+        {"time", "", "a clock for the whole game: milliseconds, or a duration such as 10s"},
+        {"inc", "0", "added to the clock after each move, likewise"},
+        {"margin", "100", "allowed past a time limit, likewise"},
+        {"timeout", "60s", "the longest wait for any other answer"},
+        {"option.NAME", "", "sets one of the program's own options"},
+        name_key,
+        {"cmd", "", "the command line, which is all the rest of the text"}}},
   };
   return entries;
 }

@@ -7,10 +7,11 @@
 
 #include "outback/search/settings.hpp"
 #include "outback/selfplay/any_game.hpp"
+#include "outback/selfplay/ugi/settings.hpp"
 
 namespace outback {
 
-enum class BotKind : std::uint8_t { random, greedy, alphabeta, mcts, net };
+enum class BotKind : std::uint8_t { random, greedy, alphabeta, mcts, net, ugi };
 
 // A bot as the program lists it.
 struct BotEntry {
@@ -22,7 +23,8 @@ struct BotEntry {
 
 std::span<const BotEntry> bot_entries();
 
-// A bot's text, checked and with its model loaded: any number of instances can be made from it.
+// A bot's text, checked, with its model loaded or its program tried: any number of instances can be
+// made from it.
 struct BotConfig {
   BotKind kind = BotKind::random;
   std::string label{};
@@ -31,6 +33,7 @@ struct BotConfig {
   Budget budget{};
   SearchSettings search{};
   std::shared_ptr<const Network> network{};
+  UgiSettings ugi{};
 };
 
 // Throws an InputError that names the bot and the cause.

@@ -5,6 +5,7 @@
 #include "outback/selfplay/detail/bot_adapter.hpp"
 #include "outback/selfplay/detail/self_player.hpp"
 #include "outback/selfplay/detail/workloads.hpp"
+#include "outback/selfplay/ugi/outside_bot.hpp"
 
 namespace outback {
 namespace detail {
@@ -34,6 +35,7 @@ class GameOf final : public AnyGame {
   }
 
   std::unique_ptr<AnyBot> bot(const BotConfig& config) const override {
+    if (config.kind == BotKind::ugi) return ugi::make_outside_bot(facts_, config);
     return std::make_unique<BotOf<G>>(game_, config);
   }
 

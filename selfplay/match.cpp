@@ -18,6 +18,18 @@ void award_forfeit(const Pairing& pairing, GameRecord& record) {
   }
 }
 
+// Safe in any file system, and the hash keeps alike labels apart.
+std::string file_stem(const Pairing& pairing, std::int64_t number) {
+  const auto plain = [](std::string label) {
+    std::ranges::replace_if(label, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+    return label.substr(0, 24);
+  };
+  const std::string& a = pairing.a->label;
+  const std::string& b = pairing.b->label;
+  return formatted("{}-{}-{:08x}-game{}", plain(a), plain(b),
+                   hash_of(hash_text(a), hash_text(b)) >> 32, number);
+}
+
 }  // namespace
 
 std::string Entrant::identity() const {
@@ -42,7 +54,7 @@ double Pairing::score(const GameRecord& record) const {
 Tally::Tally(const Pairing& pairing)
     : pairing_(pairing), outcomes_{{}, pairing.group_size(), pairing.teams} {}
 
-void Tally::add(const GameRecord& record) {
+std::optional<double> Tally::add(const GameRecord& record) {
   const double score = pairing_.score(record);
   if (record.ending == Ending::draw) {
     ++draws;
@@ -58,9 +70,11 @@ void Tally::add(const GameRecord& record) {
   const int size = pairing_.group_size();
   OpenGroup& group = open_groups_[record.number / size];
   group.shares += static_cast<int>(std::lround(score * pairing_.teams));
-  if (++group.games < size) return;
-  outcomes_.groups[static_cast<double>(group.shares) / (size * pairing_.teams)] += 1;
+  if (++group.games < size) return std::nullopt;
+  const double mean = static_cast<double>(group.shares) / (size * pairing_.teams);
+  outcomes_.groups[mean] += 1;
   open_groups_.erase(record.number / size);
+  return mean;
 }
 
 std::optional<double> Tally::ms_per_move(int side) const {
@@ -85,13 +99,14 @@ std::vector<AnyBot*> Table::seat_bots(std::span<const BotConfig* const> by_seat)
   return seated;
 }
 
-Table::Played Table::play(std::span<const BotConfig* const> by_seat, std::int64_t group,
-                          std::int64_t number, bool notes) {
+Table::Played Table::play(const Request& request) {
+  const auto& [by_seat, group, number, notes, transcript] = request;
   const std::vector<AnyBot*> bots = seat_bots(by_seat);
   const int seats = game_.facts().seats;
   const std::uint64_t group_seed = hash_of(options_.seed, Stream::opening, group);
   auto episode = options_.openings.begin(game_, group, group_seed);
   GameRecord record;
+  record.game = game_.facts().spec;
   record.number = number;
   record.seed = options_.seed;
   for (const BotConfig* config : by_seat) record.bots.push_back(config->label);
@@ -102,13 +117,19 @@ Table::Played Table::play(std::span<const BotConfig* const> by_seat, std::int64_
 
   Seat seat = 0;
   try {
-    for (; seat < seats; ++seat)
-      bots[seat]->new_game(seat, hash_of(options_.seed, Stream::bot, number, seat));
+    AnyBot::Turn turn{notes};
+    for (; seat < seats; ++seat) {
+      bots[seat]->new_game(
+          {seat, hash_of(options_.seed, Stream::bot, number, seat) & most_bot_seed,
+           transcript.empty() ? "" : formatted("{}-seat{}.log", transcript, seat)});
+      turn.clocks[seat] = bots[seat]->clock();
+    }
     for (auto clock = Clock::now(); episode->result() == unfinished;) {
       if (options_.deadline.passed()) throw Interrupted();
       episode->deal_if_due(group_seed);
       seat = episode->turn();
-      record.sims[seat] += bots[seat]->play(*episode, notes);
+      record.sims[seat] += bots[seat]->play(*episode, turn);
+      if (turn.clocks[seat]) turn.clocks[seat] = bots[seat]->clock();
       const auto started = std::exchange(clock, Clock::now());
       record.ms[seat] += std::chrono::duration<double, std::milli>(clock - started).count();
       ++record.turns[seat];
@@ -131,18 +152,20 @@ std::vector<Table> make_tables(const AnyGame& game, const PlayOptions& options) 
 
 void play_fixtures(const AnyGame& game, const PlayOptions& options,
                    const std::function<std::optional<Fixture>()>& next,
-                   const std::function<void(const Fixture&, const GameRecord&)>& report) {
+                   const std::function<void(const GameRecord&)>& report) {
   std::vector<Table> tables = make_tables(game, options);
   const auto play = [&](Fixture fixture, int worker) -> Delivery {
     const auto [pairing, number] = fixture;
     std::vector<const BotConfig*> by_seat(pairing->seats);
     for (Seat seat = 0; seat < pairing->seats; ++seat)
       by_seat[seat] = &pairing->bot_at(number, seat);
-    auto played = tables[worker].play(by_seat, number / pairing->group_size(), number, false);
+    Table::Request request{by_seat, number / pairing->group_size(), number};
+    if (!options.log.empty()) request.transcript = options.log / file_stem(*pairing, number);
+    auto played = tables[worker].play(request);
     played.record.sides = {pairing->a->label, pairing->b->label};
     if (played.record.forfeiter >= 0) award_forfeit(*pairing, played.record);
     if (options.with_moves) played.episode->write_moves(played.record);
-    return [&report, fixture, record = std::move(played.record)] { report(fixture, record); };
+    return [&report, record = std::move(played.record)] { report(record); };
   };
   run_jobs(options.threads, [&]() -> Job {
     const auto fixture = options.deadline.passed() ? std::nullopt : next();

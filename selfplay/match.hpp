@@ -15,8 +15,16 @@ namespace outback {
 
 // One side of a match: a bot that fills all its team's seats, or one bot for each.
 struct Entrant {
+  // Where in a training run it comes from.
+  struct Checkpoint {
+    std::string run;
+    std::int64_t games;
+    std::optional<double> seconds;
+  };
+
   std::string label;
   std::vector<BotConfig> partners;
+  std::optional<Checkpoint> checkpoint{};
 
   std::string identity() const;
 };
@@ -52,9 +60,14 @@ class Tally {
  public:
   explicit Tally(const Pairing& pairing);
 
-  void add(const GameRecord& record);
+  // Returns the group's mean score, if this game completes it.
+  std::optional<double> add(const GameRecord& record);
 
+  const Pairing& pairing() const { return pairing_; }
   std::int64_t games() const { return wins + draws + losses; }
+  double points() const {
+    return static_cast<double>(wins) + static_cast<double>(draws) / pairing_.teams;
+  }
   // Of whole groups only.
   const Outcomes& outcomes() const { return outcomes_; }
   std::optional<double> ms_per_move(int side) const;
@@ -82,7 +95,8 @@ struct PlayOptions {
   std::uint64_t seed = 1;
   int threads = 1;  // games at once
   bool with_moves = false;
-  Deadline deadline{};  // games that it overtakes are dropped
+  std::filesystem::path log{};  // a folder for outside programs' transcripts
+  Deadline deadline{};          // games that it overtakes are dropped
 };
 
 // A thread's bots, kept from game to game since some are slow to start.
@@ -92,14 +106,21 @@ class Table {
 
   Table(Table&&) = default;
 
+  struct Request {
+    std::span<const BotConfig* const> by_seat;
+    std::int64_t group;
+    std::int64_t number;
+    bool notes = false;
+    std::string transcript{};  // how the names of its transcripts begin, if any are kept
+  };
+
   struct Played {
     GameRecord record;  // without its moves
     std::unique_ptr<AnyEpisode> episode;
   };
 
   // The configs must outlive the table. Throws Interrupted once the deadline has passed.
-  Played play(std::span<const BotConfig* const> by_seat, std::int64_t group, std::int64_t number,
-              bool notes);
+  Played play(const Request& request);
 
  private:
   std::vector<AnyBot*> seat_bots(std::span<const BotConfig* const> by_seat);
@@ -120,6 +141,6 @@ struct Fixture {
 // Plays fixtures until `next` has none, and reports them one at a time in that order.
 void play_fixtures(const AnyGame& game, const PlayOptions& options,
                    const std::function<std::optional<Fixture>()>& next,
-                   const std::function<void(const Fixture&, const GameRecord&)>& report);
+                   const std::function<void(const GameRecord&)>& report);
 
 }  // namespace outback

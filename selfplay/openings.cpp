@@ -17,7 +17,7 @@ std::vector<std::string> read_openings(const AnyGame& game, const std::filesyste
     ++number;
     const auto line = without_comment(whole_line);
     if (line.empty()) continue;
-    in_context(std::format("{}, line {}", quote(path.string()), number), [&] {
+    in_context(formatted("{}, line {}", quote(path.string()), number), [&] {
       const auto episode = game.episode(line, number);
       if (episode->result() != unfinished) refuse("that game is already over");
       if (!episode->is_complete()) refuse("an opening must show every hand");
@@ -45,9 +45,8 @@ std::unique_ptr<AnyEpisode> Openings::begin(const AnyGame& game, std::int64_t gr
 
 std::string Openings::identity() const {
   if (!from_file_) return positions_.empty() ? "random" : "none";
-  std::uint64_t hash = 0;
-  for (const char c : join(positions_, "\n")) hash = hash_of(hash, c);
-  return std::format("a file of {} positions ({:016x})", positions_.size(), hash);
+  return formatted("a file of {} positions ({:016x})", positions_.size(),
+                   hash_text(join(positions_, "\n")));
 }
 
 }  // namespace outback

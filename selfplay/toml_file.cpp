@@ -81,11 +81,17 @@ std::vector<TomlEntry> read_toml(std::string_view text) {
   return entries;
 }
 
+void require_format(const TomlEntry& entry, int newest) {
+  if (parse_integer("format", toml_text(entry.value), 1, 1 << 30) > newest) {
+    refuse("this file is from a newer Outback: upgrade it");
+  }
+}
+
 std::string toml_text(const TomlEntry::Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return std::to_string(*integer);
   if (const auto* real = std::get_if<double>(&value)) {
-    const std::string shortest = std::format("{}", *real);
+    const std::string shortest = formatted("{}", *real);
     return shortest.find_first_of(".en") == std::string::npos ? shortest + ".0" : shortest;
   }
   if (const auto* text = std::get_if<std::string>(&value)) {

@@ -24,6 +24,9 @@ inline constexpr std::uintmax_t largest_toml_file = 1 << 20;
 // In the order written. Throws an InputError that starts with the line.
 std::vector<TomlEntry> read_toml(std::string_view text);
 
+// Refuses a `format = N` entry that is past `newest`.
+void require_format(const TomlEntry& entry, int newest);
+
 std::string toml_text(const TomlEntry::Value& value);
 
 // The choice that takes the fewest edits to reach.

@@ -3,6 +3,7 @@ find_package(benchmark REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(reproc++ REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Python3 3.10 REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
@@ -12,7 +13,8 @@ target_include_directories(outback_tests PRIVATE .)
 target_link_libraries(outback_tests PRIVATE
   outback::tools GTest::gtest_main GTest::gmock rapidcheck reproc++)
 target_compile_definitions(outback_tests PRIVATE
-  OUTBACK_PROGRAM="$<TARGET_FILE:outback>" OUTBACK_SOURCE="${PROJECT_SOURCE_DIR}")
+  OUTBACK_PROGRAM="$<TARGET_FILE:outback>" OUTBACK_SOURCE="${PROJECT_SOURCE_DIR}"
+  OUTBACK_PYTHON="${Python3_EXECUTABLE}")
 # Light optimisation compiles much faster, and assertions stay on in the headers under test.
 target_compile_options(outback_tests PRIVATE -O1 -UNDEBUG)
 gtest_discover_tests(outback_tests DISCOVERY_MODE PRE_TEST

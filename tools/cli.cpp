@@ -33,7 +33,7 @@ void handle_signals() {
 
 void declare(const Command& command, CLI::App& app) {
   CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
-  sub->footer(std::format("Example:\n  {}", command.example));
+  sub->footer(formatted("Example:\n  {}", command.example));
   std::vector<Option> options = command.options;
   options.insert(options.end(),
                  {
@@ -56,7 +56,7 @@ int dispatch(int argc, char** argv, std::span<const GameEntry> games) {
   CLI::App app("Outback trains game-playing agents by self-play, and measures them.", "outback");
   app.footer("Example:\n  outback train billabong --out runs/first --time 2m");
   app.get_formatter()->enable_footer_formatting(false);
-  app.set_version_flag("--version", std::format("outback {} ({})", version(), revision()));
+  app.set_version_flag("--version", formatted("outback {} ({})", version(), revision()));
   app.require_subcommand(0, 1);
   std::vector<std::string_view> names;
   for (const Command& command : commands) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "outback/tools/output.hpp"
-
 namespace outback::cli {
 
 Roster::Roster(const AnyGame& game, const Arguments& arguments)
@@ -62,7 +60,8 @@ Entrant Roster::entrant(std::string_view text) {
 PlayOptions Roster::play_options() const {
   return {.openings = Openings(game_, arguments_.find("--opening").value_or("random")),
           .seed = arguments_.seed(),
-          .threads = arguments_.threads() / most_bot_threads_};
+          .threads = arguments_.threads() / most_bot_threads_,
+          .log = arguments_.find("--log").value_or("")};
 }
 
 void number_equal_labels(std::span<Entrant> entrants) {
@@ -70,20 +69,10 @@ void number_equal_labels(std::span<Entrant> entrants) {
   for (Entrant& entrant : entrants) {
     const std::string label = entrant.label;
     for (int copy = 2; !taken.insert(entrant.label).second; ++copy) {
-      entrant.label = std::format("{} #{}", label, copy);
+      entrant.label = formatted("{} #{}", label, copy);
     }
     if (entrant.partners.size() == 1) entrant.partners[0].label = entrant.label;
   }
-}
-
-std::int64_t whole_groups(std::int64_t games, int group_size) {
-  const std::int64_t rounded = (games + group_size - 1) / group_size * group_size;
-  if (rounded != games) {
-    warn(std::format(
-        "playing {} games, not {}, so that each opening is played from all {} rotations", rounded,
-        games, group_size));
-  }
-  return rounded;
 }
 
 }  // namespace outback::cli

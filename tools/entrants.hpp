@@ -40,7 +40,4 @@ class Roster {
 // Numbers equal labels: "greedy", "greedy #2".
 void number_equal_labels(std::span<Entrant> entrants);
 
-// Rounds up to whole groups, with a warning.
-std::int64_t whole_groups(std::int64_t games, int group_size);
-
 }  // namespace outback::cli

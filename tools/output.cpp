@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <iostream>
 
 #include "outback/engine/text.hpp"
@@ -19,7 +18,7 @@ std::size_t count_characters(std::string_view text) {
 
 Json figure(std::optional<double> value) {
   if (!value || !std::isfinite(*value)) return nullptr;
-  return std::strtod(std::format("{:.8g}", *value).c_str(), nullptr) + 0.0;
+  return std::strtod(formatted("{:.8g}", *value).c_str(), nullptr) + 0.0;
 }
 
 void print(const Json& object) {
@@ -36,7 +35,7 @@ void notice(std::string_view text) {
   std::cerr << std::string(text) + '\n';
 }
 
-void warn(std::string_view text) { notice(std::format("warning: {}", text)); }
+void warn(std::string_view text) { notice(formatted("warning: {}", text)); }
 
 std::string with_commas(std::int64_t number) {
   std::string text = std::to_string(number);
@@ -51,20 +50,20 @@ std::string abbreviated(double number) {
     number /= 1000;
     unit = larger;
   }
-  return std::format("{:.3g}{}", number, unit);
+  return formatted("{:.3g}{}", number, unit);
 }
 
 std::string duration_text(double seconds) {
   const auto whole = std::llround(std::min(seconds, 1e12));
-  if (whole < 60) return std::format("{}s", whole);
-  if (whole < 3600) return std::format("{}m{:02}s", whole / 60, whole % 60);
-  return std::format("{}h{:02}m", whole / 3600, whole / 60 % 60);
+  if (whole < 60) return formatted("{}s", whole);
+  if (whole < 3600) return formatted("{}m{:02}s", whole / 60, whole % 60);
+  return formatted("{}h{:02}m", whole / 3600, whole / 60 % 60);
 }
 
 std::string or_dash(std::optional<double> value, std::string_view format, double scale) {
   if (!value) return "-";
   const double scaled = *value * scale;
-  return std::vformat(format, std::make_format_args(scaled));
+  return detail::vformat(format, std::make_format_args(scaled));
 }
 
 std::string table_text(const std::vector<std::vector<std::string>>& rows,

@@ -6,17 +6,6 @@
 
 namespace outback::cli {
 
-bool read_line(std::istream& input, std::string& line, std::size_t limit) {
-  line.clear();
-  std::streambuf& buffer = *input.rdbuf();
-  int c = buffer.sbumpc();
-  if (c == std::char_traits<char>::eof()) return false;
-  for (; c != '\n' && c != std::char_traits<char>::eof(); c = buffer.sbumpc()) {
-    if (line.size() <= limit) line += static_cast<char>(c);
-  }
-  return true;
-}
-
 int for_each_position(const Arguments& arguments,
                       const std::function<void(const AnyGame&, AnyEpisode&)>& answer) {
   const auto set_up_and_answer = [&](std::string_view position) {
@@ -47,7 +36,7 @@ int for_each_position(const Arguments& arguments,
       if (arguments.json()) {
         print({{"line", number}, {"error", error.what()}});
       } else {
-        notice(std::format("outback: line {}: {}", number, error.what()));
+        notice(formatted("outback: line {}: {}", number, error.what()));
       }
     }
   }

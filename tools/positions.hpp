@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <istream>
 
 #include "outback/tools/command.hpp"
 
@@ -10,9 +9,6 @@ namespace outback::cli {
 inline constexpr Option position_option{
     "--position", "A position, or - for one a line on standard input (default: a new game)", "P"};
 inline constexpr Option move_option{"--move", "Moves to play first", "M", Need::any_number};
-
-// Reads a line into `line`, of which it keeps at most `limit` + 1 characters.
-bool read_line(std::istream& input, std::string& line, std::size_t limit);
 
 // Calls `answer` with each position that --position gives, after any --move. A bad line of standard
 // input is reported and passed over. Returns the exit status.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <format>
 #include <iostream>
 #include <sstream>
 
@@ -40,7 +39,7 @@ std::string bar_text(double done) {
 
 void Progress::erase() {
   if (lines_on_screen == 0) return;
-  std::cerr << (lines_on_screen > 1 ? std::format("\r\x1b[{}A\x1b[J", lines_on_screen - 1)
+  std::cerr << (lines_on_screen > 1 ? formatted("\r\x1b[{}A\x1b[J", lines_on_screen - 1)
                                     : "\r\x1b[J");
   lines_on_screen = 0;
 }
@@ -59,11 +58,11 @@ void Progress::update(double done, const std::function<std::string()>& describe)
   std::string status(lines.front());
   if (done > *first_done_) {
     const double left = (now - first_seconds_) * (1 - done) / (done - *first_done_);
-    status += std::format(", {} left", duration_text(left));
+    status += formatted(", {} left", duration_text(left));
   }
   const auto terminal = terminal_size();
   if (!terminal) {
-    notice(std::format("{:3.0f}%  {}", 100 * done, status));
+    notice(formatted("{:3.0f}%  {}", 100 * done, status));
     next_draw_ = now + std::clamp(now / 10, 10.0, 300.0);
     return;
   }
@@ -79,8 +78,8 @@ void Progress::update(double done, const std::function<std::string()>& describe)
 }
 
 std::string Progress::count_text(std::int64_t done, std::int64_t total, std::int64_t before) const {
-  return std::format("{} of {} games, {} a second", with_commas(done), with_commas(total),
-                     abbreviated(static_cast<double>(done - before) / seconds()));
+  return formatted("{} of {} games, {} a second", with_commas(done), with_commas(total),
+                   abbreviated(static_cast<double>(done - before) / seconds()));
 }
 
 }  // namespace outback::cli

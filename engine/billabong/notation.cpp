@@ -119,8 +119,8 @@ void Billabong::settle_race(State& state) const {
 }
 
 std::string Billabong::position_text(const State& state) const {
-  std::string text = std::format("{} {} {}", colour_letters.substr(0, players_),
-                                 state.to_place > 0 ? "place" : "race", colour_letters[state.turn]);
+  std::string text = formatted("{} {} {}", colour_letters.substr(0, players_),
+                               state.to_place > 0 ? "place" : "race", colour_letters[state.turn]);
   for (Seat seat = 0; seat < players_; ++seat) {
     Mob mob = state.mobs[seat];
     std::ranges::sort(mob, {}, square_of);
@@ -172,9 +172,9 @@ std::string Billabong::picture(const State& state) const {
     }
   }
   std::string text = "  ";
-  for (int x = 0; x < columns; ++x) text += std::format("{:3}", x + 1);
+  for (int x = 0; x < columns; ++x) text += formatted("{:3}", x + 1);
   for (int y = 0; y < rows; ++y) {
-    text += std::format("\n{:2}", y + 1);
+    text += formatted("\n{:2}", y + 1);
     for (int x = 0; x < columns; ++x) {
       text += x == columns / 2 && y >= 8 ? " |" : "  ";
       text += in_lake({x, y}) ? '~' : marks[square_at({x, y})];
@@ -185,10 +185,10 @@ std::string Billabong::picture(const State& state) const {
     const Mob& mob = state.mobs[seat];
     int walks = 0;
     for (const Spot spot : mob) walks += distance[spot];
-    text += std::format("seat {}  {:6}  ", seat, colour_names[seat]);
-    text += state.to_place > 0 ? std::format("{} placed\n", count_placed(mob))
-                               : std::format("{} finished, {} walks to go\n",
-                                             std::ranges::count(mob, finished), walks);
+    text += formatted("seat {}  {:6}  ", seat, colour_names[seat]);
+    text += state.to_place > 0 ? formatted("{} placed\n", count_placed(mob))
+                               : formatted("{} finished, {} walks to go\n",
+                                           std::ranges::count(mob, finished), walks);
   }
   return text;
 }

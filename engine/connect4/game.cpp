@@ -27,7 +27,7 @@ Connect4::State Connect4::parse_position(std::string_view text) {
   if (lowercase(trim(text)) == "startpos") return state;
   if (trim(text).empty()) refuse("a position is the moves so far, as in 4453, or startpos");
   for (const char column : join(words(text), "")) {
-    in_context(std::format("move {}", state.plies + 1), [&] {
+    in_context(formatted("move {}", state.plies + 1), [&] {
       if (state.result != unfinished) refuse("the game is already over");
       play(state, parse_move(state, {&column, 1}));
     });

@@ -1,7 +1,7 @@
 #include "outback/engine/jackaroo/checker.hpp"
 
 #include <algorithm>
-#include <format>
+#include "outback/engine/format.hpp"
 
 namespace outback::jackaroo {
 
@@ -59,11 +59,11 @@ Fault Checker::path_fault(const Board& board, Seat owner, Place from, Stride str
   for (const Place place : places) {
     const bool own = contains(board[owner], place);
     if (!on_track(place)) {
-      if (own) return std::format("{} is taken, and blocks the Safe zone", place_text(place));
+      if (own) return formatted("{} is taken, and blocks the Safe zone", place_text(place));
     } else if (is_protected(board, place)) {
-      return std::format("cell {} is protected", place);
+      return formatted("cell {} is protected", place);
     } else if (own && rules_.own_pieces_block && !stride.sweeps && place != places.back()) {
-      return std::format("under pass-own=no a piece cannot pass its own seat's, on cell {}", place);
+      return formatted("under pass-own=no a piece cannot pass its own seat's, on cell {}", place);
     }
   }
   return std::nullopt;
@@ -71,18 +71,18 @@ Fault Checker::path_fault(const Board& board, Seat owner, Place from, Stride str
 
 Fault Checker::piece_fault(const Board& board, Place from) const {
   if (contains(board[played_], from)) return std::nullopt;
-  return std::format("seat {} has no piece on {}{}", played_, place_text(from),
-                     played_ == state_.turn ? "" : " (a finished seat plays its partner's pieces)");
+  return formatted("seat {} has no piece on {}{}", played_, place_text(from),
+                   played_ == state_.turn ? "" : " (a finished seat plays its partner's pieces)");
 }
 
 Fault Checker::entry_fault(Move move) const {
   const Place base = base_of(played_);
   if (move.rank != ace && move.rank != king) return "only an Ace or a King enters a piece";
   if (count(state_.board[played_]) == pieces_each) {
-    return std::format("seat {} has no piece in Home", played_);
+    return formatted("seat {} has no piece in Home", played_);
   }
-  if (move.legs[0].to != base) return std::format("seat {} enters on cell {}", played_, base);
-  if (is_protected(state_.board, base)) return std::format("cell {} is protected", base);
+  if (move.legs[0].to != base) return formatted("seat {} enters on cell {}", played_, base);
+  if (is_protected(state_.board, base)) return formatted("cell {} is protected", base);
   return std::nullopt;
 }
 
@@ -94,7 +94,7 @@ Fault Checker::step_fault(Move move) const {
   if (move.owner == played_ || move.rank != five || !rules_.five_moves_any) {
     if (auto fault = piece_fault(state_.board, from)) return fault;
   } else if (from == base_of(move.owner)) {
-    return std::format("a 5 cannot move another seat's piece off its own Base, cell {}", from);
+    return formatted("a 5 cannot move another seat's piece off its own Base, cell {}", from);
   }
 
   std::string ends;
@@ -105,12 +105,12 @@ Fault Checker::step_fault(Move move) const {
     ends += (ends.empty() ? "" : " or ") + place_text(places.back());
   }
   if (!ends.empty()) {
-    return std::format("the {} takes a piece from {} to {}, not {}", rank_letters[move.rank],
-                       place_text(from), ends, place_text(to));
+    return formatted("the {} takes a piece from {} to {}, not {}", rank_letters[move.rank],
+                     place_text(from), ends, place_text(to));
   }
   if (move.rank == four) return "a piece in the Safe zone moves only forwards";
-  return std::format("the count must be exact: from {} the {} goes beyond S4", place_text(from),
-                     rank_letters[move.rank]);
+  return formatted("the count must be exact: from {} the {} goes beyond S4", place_text(from),
+                   rank_letters[move.rank]);
 }
 
 Fault Checker::split_fault(Move move) const {
@@ -123,14 +123,14 @@ Fault Checker::split_fault(Move move) const {
     if (auto fault = piece_fault(board, leg.from)) return fault;
     const auto steps = steps_of(played_, leg);
     if (!steps || *steps > 6) {
-      return std::format("{} is not 1 to 6 steps ahead of {}", place_text(leg.to),
-                         place_text(leg.from));
+      return formatted("{} is not 1 to 6 steps ahead of {}", place_text(leg.to),
+                       place_text(leg.from));
     }
     if (auto fault = path_fault(board, played_, leg.from, {*steps})) return fault;
     board.move(played_, leg.from, leg.to);
     total += *steps;
   }
-  if (total != 7) return std::format("the two parts make {} steps, not 7", total);
+  if (total != 7) return formatted("the two parts make {} steps, not 7", total);
   return std::nullopt;
 }
 
@@ -139,15 +139,15 @@ Fault Checker::swap_fault(Move move) const {
   const auto [x, y] = move.legs[0];
   for (const Place cell : {x, y}) {
     if (!on_track(cell)) return "only pieces on the track can be swapped";
-    if (!contains(state_.board.occupied(), cell)) return std::format("cell {} is empty", cell);
-    if (is_protected(state_.board, cell)) return std::format("cell {} is protected", cell);
+    if (!contains(state_.board.occupied(), cell)) return formatted("cell {} is empty", cell);
+    if (is_protected(state_.board, cell)) return formatted("cell {} is protected", cell);
   }
   const Seat a = state_.board.owner(x);
   const Seat b = state_.board.owner(y);
   if (a == b) return "the two pieces must be of different seats";
   if (rules_.jack_needs_own) {
     if (a == played_ || b == played_) return std::nullopt;
-    return std::format("under jack=own one of the two pieces must be seat {}'s", played_);
+    return formatted("under jack=own one of the two pieces must be seat {}'s", played_);
   }
   if (a % 2 == played_ % 2 && b % 2 == played_ % 2) return "one piece must be an opponent's";
   return std::nullopt;
@@ -170,7 +170,7 @@ Fault Checker::hand_fault(Cards cards) const {
     const int missing = std::max(0, cards.count(rank) - state_.hands[state_.turn].count(rank));
     hidden -= missing;
     if (fault || (hidden >= 0 && missing <= state_.unseen().count(rank))) return;
-    fault = std::format("seat {} does not hold that {}", state_.turn, rank_letters[rank]);
+    fault = formatted("seat {} does not hold that {}", state_.turn, rank_letters[rank]);
   });
   return fault;
 }
@@ -181,12 +181,12 @@ Fault Checker::discard_fault(Move move) const {
   if (folds && !rules_.folds) return "a seat discards one card, unless discard=hand";
   if (!folds && rules_.folds) return "under discard=hand a seat that cannot play must fold";
   if (folds && move.cards().size() != state_.hand_sizes[state_.turn]) {
-    return std::format("a fold names the whole hand, {} cards", state_.hand_sizes[state_.turn]);
+    return formatted("a fold names the whole hand, {} cards", state_.hand_sizes[state_.turn]);
   }
   for (Rank rank = 0; rank < ranks; ++rank) {
     const bool held = state_.hands[state_.turn].count(rank) + move.cards().count(rank) > 0;
     if (held && !plays(rank).empty()) {
-      return std::format("a seat that can play must, and its {} can be played", rank_letters[rank]);
+      return formatted("a seat that can play must, and its {} can be played", rank_letters[rank]);
     }
   }
   return std::nullopt;

@@ -177,8 +177,8 @@ std::string Jackaroo::position_text(const State& state) {
     pieces.back() = separator;
     hands += separator;
   }
-  return std::format("{}{}{} {} {}{}", pieces, hands, cards_text(state.fire_pile), state.dealer,
-                     state.turn, state.burned ? " burn" : "");
+  return formatted("{}{}{} {} {}{}", pieces, hands, cards_text(state.fire_pile), state.dealer,
+                   state.turn, state.burned ? " burn" : "");
 }
 
 // Whichever way it is written, the move comes back as the generator lists it, so that partners

@@ -1,9 +1,8 @@
 // Draws the track as a square of 20 cells a side, with a Base at each corner.
 
-#include <format>
-
 #include "outback/engine/jackaroo/game.hpp"
 #include "outback/engine/jackaroo/obstacles.hpp"
+#include "outback/engine/format.hpp"
 
 namespace outback {
 
@@ -14,8 +13,8 @@ namespace {
 constexpr int side = track_length / jackaroo::seats;
 
 std::string cell_mark(const Board& board, Places protected_cells, int cell) {
-  if (contains(protected_cells, cell)) return std::format("[{}]", board.owner(cell));
-  if (contains(board.occupied(), cell)) return std::format("({})", board.owner(cell));
+  if (contains(protected_cells, cell)) return formatted("[{}]", board.owner(cell));
+  if (contains(board.occupied(), cell)) return formatted("({})", board.owner(cell));
   if (cell % side == 0) return " + ";
   return cell % side == gate_of(1) ? " > " : " . ";
 }
@@ -28,8 +27,8 @@ std::string seat_line(const State& state, Seat seat) {
   std::string hand;
   state.hands[seat].for_each_card([&](Rank rank) { (hand += ' ') += rank_letters[rank]; });
   for (int i = 0; i < state.hidden_cards(seat); ++i) hand += " ?";
-  return std::format("seat {}   Home {}   Safe{}   hand{}", seat,
-                     pieces_each - count(state.board[seat]), safe, hand.empty() ? " -" : hand);
+  return formatted("seat {}   Home {}   Safe{}   hand{}", seat,
+                   pieces_each - count(state.board[seat]), safe, hand.empty() ? " -" : hand);
 }
 
 // What is written inside the ring, by row.
@@ -37,8 +36,8 @@ std::array<std::string, side> centre(const State& state) {
   std::array<std::string, side> lines;
   for (Seat seat = 0; seat < jackaroo::seats; ++seat) lines[3 + 2 * seat] = seat_line(state, seat);
   lines[12] =
-      std::format("Seat {} deals. The Fire Pile holds {}.", state.dealer, state.fire_pile.size());
-  if (state.burned) lines[13] = std::format("Seat {} is burned, and must discard.", state.turn);
+      formatted("Seat {} deals. The Fire Pile holds {}.", state.dealer, state.fire_pile.size());
+  if (state.burned) lines[13] = formatted("Seat {} is burned, and must discard.", state.turn);
   lines[15] = "Seats 0 and 2 play 1 and 3, clockwise.";
   lines[16] = "(0) piece   [0] protected   + Base   > gate";
   return lines;
@@ -54,15 +53,14 @@ std::string Jackaroo::picture(const State& state) const {
     for (int i = 0; i <= side; ++i) line += entry(first + i * step);
     return line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   };
-  const auto number = [](int cell) { return std::format("{:2} ", cell); };
+  const auto number = [](int cell) { return formatted("{:2} ", cell); };
 
   const auto lines = centre(state);
   std::string text = edge(number, 0, 1) + edge(mark, 0, 1);
   for (int row = 1; row < side; ++row) {
     const int left = track_length - row;
     const int right = side + row;
-    text +=
-        std::format("{:2} {}    {:50}{} {}\n", left, mark(left), lines[row], mark(right), right);
+    text += formatted("{:2} {}    {:50}{} {}\n", left, mark(left), lines[row], mark(right), right);
   }
   return text + edge(mark, 3 * side, -1) + edge(number, 3 * side, -1);
 }

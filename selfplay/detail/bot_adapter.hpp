@@ -25,6 +25,8 @@ std::unique_ptr<Bot<G>> make_bot(const G& game, const BotConfig& config) {
     case BotKind::net:
       return std::make_unique<TreeBot<G, NetEvaluator<G>>>(game, config.search,
                                                            NetEvaluator<G>(game, config.network));
+    case BotKind::ugi:
+      break;
   }
   refuse("{} cannot play {}", quote(config.label), G::name);
 }
@@ -36,24 +38,22 @@ class BotOf final : public AnyBot {
   BotOf(const G& game, const BotConfig& config)
       : game_(game), bot_(make_bot(game, config)), budget_(config.budget) {}
 
-  void new_game(Seat seat, std::uint64_t seed) override {
-    rng_ = Rng(seed);
-    bot_->new_game(seat, seed);
+  void new_game(const Seating& seating) override {
+    rng_ = Rng(seating.seed);
+    bot_->new_game(seating.seat, seating.seed);
   }
 
-  std::int64_t play(AnyEpisode& any, bool notes) override {
+  std::int64_t play(AnyEpisode& any, const Turn& turn) override {
     Trajectory<G>& trajectory = static_cast<EpisodeOf<G>&>(any).trajectory;
     const auto decision = bot_->decide(trajectory.episode.view(), budget_, rng_);
-    if (notes) take_notes(decision, trajectory);
+    if (turn.notes) trajectory.note(decision.values, reasons(decision, trajectory.episode.view()));
     trajectory.episode.play(decision.move);
     return decision.sims;
   }
 
   Analysis analyse(const AnyEpisode& any, const Budget& budget) override {
-    const auto& typed = static_cast<const EpisodeOf<G>&>(any);
-    const View<G> view = typed.trajectory.episode.view();
-    require_turn(game_, view.now());
-    typed.require_visible_hand();
+    any.require_decision();
+    const View<G> view = static_cast<const EpisodeOf<G>&>(any).trajectory.episode.view();
     const auto decision = bot_->decide(view, budget, rng_);
 
     Analysis analysis{game_.move_text(view.now(), decision.move), {}, decision.sims, {}};
@@ -80,18 +80,6 @@ class BotOf final : public AnyBot {
     candidates.push_back({decision.move, decision.sims, {}, 1, 1, {decision.move}});
     if (decision.values) candidates[0].value = (*decision.values)[view.seat()];
     return candidates;
-  }
-
-  void take_notes(const Decision<Move>& decision, Trajectory<G>& trajectory) const {
-    const View<G> view = trajectory.episode.view();
-    MoveList<G> moves;
-    game_.legal_moves(view.now(), moves);
-    if (moves.size() == 1) return;
-    std::vector<float> policy(moves.size());
-    for (const auto& candidate : reasons(decision, view)) {
-      policy[std::ranges::find(moves, candidate.move) - moves.begin()] = candidate.policy;
-    }
-    trajectory.note(decision.values, moves, policy);
   }
 
   G game_;

@@ -73,6 +73,31 @@ class EpisodeOf final : public AnyEpisode {
     return outback::perft(game(), state(), depth, progress);
   }
 
+  Seen seen() const override {
+    const View<G> view = trajectory.episode.view();
+    Seen seen{game().position_text(view.origin()), {}, game().position_text(view.now())};
+    auto position = view.origin();
+    for (const auto move : view.history()) {
+      seen.moves.push_back(game().move_text(position, move));
+      game().play(position, move);
+    }
+    return seen;
+  }
+
+  void require_decision() const override {
+    require_turn(game(), state());
+    require_visible_hand();
+  }
+
+  std::string spelling(std::string_view move) const override {
+    return game().move_text(state(), read_move(game(), state(), move));
+  }
+
+  void play_as_target(std::string_view text) override {
+    const auto move = read_move(game(), state(), text);
+    trajectory.note({}, {{.move = move, .policy = 1}});
+    trajectory.episode.play(move);
+  }
   void play(std::string_view move) override {
     trajectory.episode.play(read_move(game(), state(), move));
   }
@@ -95,14 +120,14 @@ class EpisodeOf final : public AnyEpisode {
     return trajectory.data(settings, seed, true);
   }
 
+  Trajectory<G> trajectory;
+
+ private:
   void require_visible_hand() const {
     if (result() != unfinished || knows(turn())) return;
     refuse("seat {} is to move, and this view hides its hand", turn());
   }
 
-  Trajectory<G> trajectory;
-
- private:
   const G& game() const { return trajectory.episode.game(); }
   const typename G::State& state() const { return trajectory.episode.state(); }
 

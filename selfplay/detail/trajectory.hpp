@@ -7,6 +7,7 @@
 #include "outback/engine/episode.hpp"
 #include "outback/engine/error.hpp"
 #include "outback/nn/features.hpp"
+#include "outback/search/bot.hpp"
 #include "outback/selfplay/game_data.hpp"
 #include "outback/selfplay/training/settings.hpp"
 
@@ -42,6 +43,18 @@ class Trajectory {
     notes_.push_back({values, moves_.size(), moves.size()});
     moves_.insert(moves_.end(), moves.begin(), moves.end());
     policy_.insert(policy_.end(), policy.begin(), policy.end());
+  }
+
+  // The same from a bot's candidates. The other legal moves get no weight.
+  void note(std::optional<Values> values, const std::vector<Candidate<Move>>& candidates) {
+    MoveList<G> moves;
+    episode.game().legal_moves(episode.state(), moves);
+    if (moves.size() == 1) return;
+    std::vector<float> policy(moves.size());
+    for (const auto& candidate : candidates) {
+      policy[std::ranges::find(moves, candidate.move) - moves.begin()] = candidate.policy;
+    }
+    note(values, moves, policy);
   }
 
   // Where nothing is hidden, a sample is a position to move in. In a hidden game the search values

@@ -35,7 +35,7 @@ std::optional<Ladder::Rung> Ladder::play_rung(const Entrant& latest, const Entra
         if (next % size == 0 && next >= settings_.ladder.games) return std::nullopt;
         return Fixture{&pairing, next++};
       },
-      [&](const Fixture&, const GameRecord& record) { tally.add(record); });
+      [&](const GameRecord& record) { tally.add(record); });
   const Estimate result = estimate(tally.outcomes());
   if (!result.score || !result.score_error) return std::nullopt;
   return Rung{opponent.label, tally.outcomes().games(), *result.score, *result.score_error};
@@ -51,7 +51,7 @@ Ladder::Round Ladder::play(const RunFolder& folder, const Model& latest, double 
   const auto checkpoints = folder.checkpoints();
   if (const auto after = checkpoints.upper_bound(latest.games / 2); after != checkpoints.begin()) {
     const auto& [games, path] = *std::prev(after);
-    opponents.push_back(entrant(std::format("checkpoint {}", games), Model::load(path, signature)));
+    opponents.push_back(entrant(formatted("checkpoint {}", games), Model::load(path, signature)));
   }
   const bool has_best = std::filesystem::exists(folder.best());
   if (has_best) opponents.push_back(entrant("best", Model::load(folder.best(), signature)));
@@ -69,7 +69,7 @@ Ladder::Round Ladder::play(const RunFolder& folder, const Model& latest, double 
 
     double expected = even;
     if (i < fixed_.size()) {
-      const auto key = std::format("{} at sims={}", opponents[i].identity(), settings_.ladder.sims);
+      const auto key = formatted("{} at sims={}", opponents[i].identity(), settings_.ladder.sims);
       expected = records[key] = std::max(records[key], rung->score - rung->score_error);
     } else if (has_best && i + 1 == opponents.size()) {
       round.promoted = rung->score >= even;
@@ -77,7 +77,7 @@ Ladder::Round Ladder::play(const RunFolder& folder, const Model& latest, double 
     // A normal interval cannot be trusted on a handful of games.
     constexpr int fewest_games = 20;
     if (rung->games >= fewest_games && rung->score + rung->score_error < expected) {
-      round.warning = std::format(
+      round.warning = formatted(
           "the latest network is significantly weaker than an earlier one: {:.0f}% ± {:.0f} "
           "against "
           "{}, where at least {:.0f}% was expected",

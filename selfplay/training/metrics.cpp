@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "outback/nn/files.hpp"
+#include "outback/engine/format.hpp"
 
 namespace outback {
 namespace {
@@ -18,7 +19,7 @@ constexpr int metrics_version = 1;
 // Six figures are plenty, and keep the lines short.
 Json figure(std::optional<double> value) {
   if (!value || !std::isfinite(*value)) return nullptr;
-  return std::strtod(std::format("{:.6g}", *value).c_str(), nullptr);
+  return std::strtod(formatted("{:.6g}", *value).c_str(), nullptr);
 }
 
 std::optional<double> resident_megabytes() {

@@ -13,16 +13,16 @@ void ReplayWindow::add(GameData game) {
 
 double ReplayWindow::draw(int count, Rng& rng, Samples& batch) const {
   // The window is far larger than the caches. In separate passes, the misses overlap.
-  std::vector<Slot> drawn(count);
+  std::vector<Slot> picked(count);
   std::int64_t ages = 0;
-  for (Slot& slot : drawn) {
+  for (Slot& slot : picked) {
     const std::int64_t age = rng.below(size());
     slot = slots_[size() - 1 - age];
     ages += age;
   }
-  for (const auto [game, index] : drawn) game->prefetch(index);
+  for (const auto [game, index] : picked) game->prefetch(index);
   batch.clear();
-  for (const auto [game, index] : drawn) batch.add(*game, index, 1);
+  for (const auto [game, index] : picked) batch.add(*game, index, 1);
   return static_cast<double>(ages) / count;
 }
 

@@ -19,7 +19,7 @@ constexpr std::string_view checkpoint_prefix = "model-";
 }  // namespace
 
 fs::path numbered_path(const fs::path& folder, std::string_view prefix, std::int64_t number) {
-  return folder / std::format("{}{:012}.safetensors", prefix, number);
+  return folder / formatted("{}{:012}.safetensors", prefix, number);
 }
 
 std::map<std::int64_t, fs::path> list_numbered(const fs::path& folder, std::string_view prefix) {

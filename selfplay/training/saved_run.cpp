@@ -11,7 +11,7 @@ constexpr std::string_view record_prefix = "ladder record: ";
 }  // namespace
 
 void SavedRun::save(const std::filesystem::path& path) const {
-  const auto text = [](auto number) { return std::format("{}", number); };
+  const auto text = [](auto number) { return formatted("{}", number); };
   TensorFile file{{{"settings", settings},
                    {"seconds", text(counters.seconds)},
                    {"games", text(counters.games)},

@@ -41,7 +41,7 @@ struct Field {
     const auto* real = std::get_if<double>(&given);
     const bool whole = real != nullptr && *real == std::round(*real);
     stored =
-        static_cast<T>(parse_integer(key, whole ? std::format("{:.0f}", *real) : toml_text(given),
+        static_cast<T>(parse_integer(key, whole ? formatted("{:.0f}", *real) : toml_text(given),
                                      std::llround(low), std::llround(high)));
   }
   void assign(const Value& given, double& stored) const {
@@ -116,9 +116,7 @@ const Field& find_field(const std::vector<Field>& fields, std::string_view key) 
 // Whether the entry says what the file is, and is not a setting.
 bool read_heading(const TomlEntry& entry, std::string_view game) {
   if (entry.key == "format") {
-    if (parse_integer("format", toml_text(entry.value), 1, 1 << 30) > config_format) {
-      refuse("this file is from a newer Outback: upgrade it");
-    }
+    require_format(entry, config_format);
   } else if (const auto* spec = std::get_if<std::string>(&entry.value); entry.key == "game") {
     if (spec == nullptr || Spec(*spec).name() != game) {
       refuse("these settings are for {}, not {}", printable(toml_text(entry.value)), game);
@@ -136,7 +134,7 @@ TrainSettings::TrainSettings(std::string_view game_defaults) { read(game_default
 void TrainSettings::read(std::string_view toml, std::string_view game) {
   const auto fields = fields_of(*this);
   for (const TomlEntry& entry : read_toml(toml)) {
-    in_context(std::format("line {}", entry.line), [&] {
+    in_context(formatted("line {}", entry.line), [&] {
       if (read_heading(entry, game)) return;
       find_field(fields, entry.key).assign(entry.value);
       network.check();
@@ -173,19 +171,19 @@ void TrainSettings::check() const {
 }
 
 std::string TrainSettings::toml(std::string_view game_spec) const {
-  std::string text = std::format("format = {}\nversion = \"{}\"\ngame = {}\n", config_format,
-                                 OUTBACK_VERSION, toml_text(std::string(game_spec)));
+  std::string text = formatted("format = {}\nversion = \"{}\"\ngame = {}\n", config_format,
+                               OUTBACK_VERSION, toml_text(std::string(game_spec)));
   std::string_view table;
   TrainSettings copy = *this;
   for (const Field& field : fields_of(copy)) {
     const auto name_start = field.key.find('.') + 1;
     if (name_start > 0 && table != field.key.substr(0, name_start - 1)) {
       table = field.key.substr(0, name_start - 1);
-      text += std::format("\n[{}]\n", table);
+      text += formatted("\n[{}]\n", table);
     }
     const std::string entry =
-        std::format("{} = {}", field.key.substr(name_start), toml_text(field.value()));
-    text += std::format("{:28}  # {}\n", entry, field.help);
+        formatted("{} = {}", field.key.substr(name_start), toml_text(field.value()));
+    text += formatted("{:28}  # {}\n", entry, field.help);
   }
   return text;
 }

@@ -82,10 +82,10 @@ class Run {
     folder_.discard_unsaved(counters_.games);
     refill_window(saved.window_first_game);
     observer_.notice(
-        std::format("resuming after {} games and {:.0f} s", counters_.games, counters_.seconds));
+        formatted("resuming after {} games and {:.0f} s", counters_.games, counters_.seconds));
     for (const auto& [key, before, after] : plan_.changes) {
       observer_.notice(
-          std::format("{} changes from {} to {}", key, printable(before), printable(after)));
+          formatted("{} changes from {} to {}", key, printable(before), printable(after)));
     }
   }
 
@@ -104,8 +104,8 @@ class Run {
       }
     }
     if (const auto missing = counters_.games - first - std::ssize(window.games()); missing > 0) {
-      observer_.warning(std::format("{} games of the replay window are not in {}: it will refill",
-                                    missing, quote(folder_.data().string())));
+      observer_.warning(formatted("{} games of the replay window are not in {}: it will refill",
+                                  missing, quote(folder_.data().string())));
     }
   }
 
@@ -198,8 +198,8 @@ class Run {
   void report(Ladder::Round round) {
     std::vector<std::string> scores;
     for (const Ladder::Rung& rung : round.rungs) {
-      scores.push_back(std::format("{:.0f}% ± {:.0f} against {}", 100 * rung.score,
-                                   100 * rung.score_error, printable(rung.opponent)));
+      scores.push_back(formatted("{:.0f}% ± {:.0f} against {}", 100 * rung.score,
+                                 100 * rung.score_error, printable(rung.opponent)));
     }
     if (!scores.empty()) observer_.notice("ladder: " + join(scores, ", "));
     if (!round.warning.empty()) observer_.warning(printable(round.warning));
@@ -284,7 +284,7 @@ Counters train(const AnyGame& game, const TrainRequest& request, TrainObserver& 
     throw;
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
-        std::format("{}. The run has stopped, and resumes from its last save", error.what()));
+        formatted("{}. The run has stopped, and resumes from its last save", error.what()));
   }
 }
 

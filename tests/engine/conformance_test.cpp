@@ -45,7 +45,7 @@ TEST(CrowdedBoards, BillabongAgreesWithItsChecker) {
   Rng rng(7);
   for (int trial = 0; trial < 1500; ++trial) {
     const int players = 2 + trial % 3;
-    const auto game = game_with<Billabong>(std::format("players={}", players));
+    const auto game = game_with<Billabong>(formatted("players={}", players));
     const int spread = 5 + rng.below(12);
     const billabong::Point corner{rng.below(17 - spread), rng.below(15 - std::min(spread, 14))};
     std::set<int> taken;
@@ -54,8 +54,8 @@ TEST(CrowdedBoards, BillabongAgreesWithItsChecker) {
       const auto point =
           corner + billabong::Point{rng.below(spread), rng.below(std::min(spread, 14))};
       if (!billabong::is_land(point) || !taken.insert(billabong::square_at(point)).second) continue;
-      text += std::format(" {}{},{}", (rng.below(2) == 0 ? "rgby" : "RGBY")[i % players],
-                          point.x + 1, point.y + 1);
+      text += formatted(" {}{},{}", (rng.below(2) == 0 ? "rgby" : "RGBY")[i % players], point.x + 1,
+                        point.y + 1);
     }
     refusal([&] { check_moves(game, game.parse_position(text)); });
     ASSERT_FALSE(HasFatalFailure());

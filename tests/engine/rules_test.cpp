@@ -25,7 +25,7 @@ void expect_invalid(const G& game, const Refusals& cases) {
 
 TEST(BillabongRules, AnIllegalMoveNamesItsRule) {
   expect_illegal(game_with<Billabong>(), "rg race r R3,3 R3,5 R11,6 R6,7 G6,1 G5,7 G3,9 G2,2",
-                  {"J 6,7 6,1", "leaves the board"},
+                 {{"J 6,7 6,1", "leaves the board"},
                   {"J 3,5 3,3 3,3", "blocked by the referee on 3,5"},
                   {"J 3,5 6,1", "not along a row, column or diagonal"},
                   {"J 3,5 3,1", "no kangaroo on 3,1"},
@@ -36,8 +36,8 @@ TEST(BillabongRules, AnIllegalMoveNamesItsRule) {
                   {"P 1,1", "every kangaroo is placed"},
                   {"W 3,3 0,3", "off the board"},
                   {"pass", "no other move"}});
-expect_illegal(game_with<Billabong>(), "rg race r R5,5 G6,6",
-               {{"J 5,5 6,6", "the path from 5,5 crosses the lake"}});
+  expect_illegal(game_with<Billabong>(), "rg race r R5,5 G6,6",
+                 {{"J 5,5 6,6", "the path from 5,5 crosses the lake"}});
 }
 
 TEST(BillabongRules, AnInvalidPositionNamesItsFault) {

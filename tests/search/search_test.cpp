@@ -33,7 +33,7 @@ std::vector<std::unique_ptr<Bot<G>>> searchers(const G& game) {
 // `kangaroos` lists each seat's from the mover on.
 Billabong::State race(const Billabong& game, Seat mover,
                       const std::vector<std::string>& kangaroos) {
-  std::string text = std::format("{} race {}", std::string("rgby", game.seats()), "rgby"[mover]);
+  std::string text = formatted("{} race {}", std::string("rgby", game.seats()), "rgby"[mover]);
   for (int i = 0; i < game.seats(); ++i) {
     std::string mob = " " + kangaroos[i];
     std::ranges::replace(mob, 'K', "RGBY"[(mover + i) % game.seats()]);
@@ -45,10 +45,10 @@ Billabong::State race(const Billabong& game, Seat mover,
 template <class Check>
 void from_every_billabong_seat(Check check) {
   for (int players = 2; players <= 4; ++players) {
-    const auto game = game_with<Billabong>(std::format("players={}", players));
+    const auto game = game_with<Billabong>(formatted("players={}", players));
     for (Seat seat = 0; seat < players; ++seat) {
       for (const auto& bot : searchers(game)) {
-        SCOPED_TRACE(std::format("seat {} of {}", seat, players));
+        SCOPED_TRACE(formatted("seat {} of {}", seat, players));
         check(game, seat, *bot);
       }
     }

@@ -111,7 +111,7 @@ std::vector<G> under_every_option() {
     std::string help = std::string(key.help) + " 7";
     std::ranges::replace_if(help, [](char c) { return c == ',' || c == '`' || c == ':'; }, ' ');
     for (const auto word : words(help)) {
-      const std::string option = std::format("{}={}", key.name, word);
+      const std::string option = formatted("{}={}", key.name, word);
       if (word == key.fallback) {
         EXPECT_EQ(game_with<G>(option).spec(), G::name) << "the default of " << key.name;
       } else if (refusal([&] { games.push_back(game_with<G>(option)); }) == refusal([] {})) {

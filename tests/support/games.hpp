@@ -12,7 +12,7 @@ namespace outback::test {
 
 template <Game G>
 G game_with(std::string_view keys = "") {
-  return G(Spec(std::format("{}:{}", G::name, keys)));
+  return G(Spec(formatted("{}:{}", G::name, keys)));
 }
 
 // The message of the InputError that the action throws.

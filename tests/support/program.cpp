@@ -4,6 +4,9 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <thread>
+
+#include <gmock/gmock.h>
 
 #include "outback/engine/text.hpp"
 
@@ -70,6 +73,22 @@ Json run_json(const Words& arguments) {
   return outcome.lines().back();
 }
 
+void expect_refusal(const Words& arguments, const std::string& cause) {
+  SCOPED_TRACE(join(arguments, " "));
+  const Outcome outcome = run(arguments);
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_EQ(split_lines(outcome.err).size(), 1) << outcome.err;
+  EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
+}
+
+void wait_until(const std::function<bool()>& condition) {
+  for (int tries = 0; !condition(); ++tries) {
+    if (tries == 12'000) throw std::runtime_error("what the test waited for did not happen");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
 std::string source_path(std::string_view relative) {
   return (fs::path(OUTBACK_SOURCE) / relative).string();
 }
@@ -83,5 +102,11 @@ std::string contents(const fs::path& path) {
 }
 
 std::vector<Json> json_lines(const fs::path& path) { return parse_lines(contents(path)); }
+
+std::vector<Json> recorded_games(const fs::path& folder) {
+  auto games = json_lines(folder / "games.jsonl");
+  for (Json& game : games) game.erase("ms");
+  return games;
+}
 
 }  // namespace outback::test

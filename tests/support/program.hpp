@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -57,8 +58,18 @@ Outcome run(const Words& arguments, std::string_view input = "");
 // The last line that it prints with --json. Throws unless it succeeds.
 Json run_json(const Words& arguments);
 
+// Expects status 2, no output, and one line of error that holds `cause`.
+void expect_refusal(const Words& arguments, const std::string& cause);
+
+inline const std::string python = OUTBACK_PYTHON;
+
+// Throws if a minute is not enough.
+void wait_until(const std::function<bool()>& condition);
+
 std::string source_path(std::string_view relative);
 std::string contents(const fs::path& path);
 std::vector<Json> json_lines(const fs::path& path);
+// A folder's games.jsonl, less the times, which differ from run to run.
+std::vector<Json> recorded_games(const fs::path& folder);
 
 }  // namespace outback::test

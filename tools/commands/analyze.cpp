@@ -21,8 +21,8 @@ Analysis think(AnyBot& bot, const AnyEpisode& episode, Budget budget) {
     const double done = std::max(budget.sims ? sims / static_cast<double>(*budget.sims + 1) : 0,
                                  budget.ms ? 1000 * progress.seconds() / *budget.ms : 0);
     progress.update(done, [&] {
-      return std::format("{} searched, {} a second", abbreviated(sims),
-                         abbreviated(sims / progress.seconds()));
+      return formatted("{} searched, {} a second", abbreviated(sims),
+                       abbreviated(sims / progress.seconds()));
     });
   }
   return analysis.get();
@@ -53,12 +53,12 @@ void print_table(const Analysis& analysis, double seconds) {
     const auto line = std::span(candidate.line).subspan(1);
     rows.push_back({candidate.move, with_commas(candidate.visits),
                     or_dash(candidate.value, "{:+.3f}"),
-                    std::format("{:.1f}%", 100 * candidate.prior),
+                    formatted("{:.1f}%", 100 * candidate.prior),
                     join(line.first(std::min(line.size(), longest_line)), "; ")});
   }
-  print_text(std::format("{}\nvalue {} for the mover, from {} simulations in {:.3f} s\n\n{}",
-                         analysis.move, or_dash(analysis.value, "{:+.3f}"),
-                         with_commas(analysis.sims), seconds, table_text(rows, "lrrrl")));
+  print_text(formatted("{}\nvalue {} for the mover, from {} simulations in {:.3f} s\n\n{}",
+                       analysis.move, or_dash(analysis.value, "{:+.3f}"),
+                       with_commas(analysis.sims), seconds, table_text(rows, "lrrrl")));
 }
 
 int run(const Arguments& arguments) {
@@ -69,7 +69,7 @@ int run(const Arguments& arguments) {
       bots[spec] = Roster(game, arguments).bot(arguments.find("--bot").value_or("mcts"));
     }
     const auto bot = game.bot(bots[spec]);
-    bot->new_game(episode.turn(), hash_of(arguments.seed(), Stream::bot));
+    bot->new_game({episode.turn(), hash_of(arguments.seed(), Stream::bot) & most_bot_seed});
     const auto started = Clock::now();
     const Analysis analysis = think(*bot, episode, bots[spec].budget);
     (arguments.json() ? print_json : print_table)(analysis, seconds_since(started));

@@ -92,7 +92,7 @@ Json describe(const Case& which, const Rate& rate, const Baseline& baseline) {
             {"threads", which.threads},
             {"per_second", figure(rate.per_second)},
             {"per_second_error", figure(rate.error)},
-            {"signature", std::format("{:08x}", rate.signature >> 32)},
+            {"signature", formatted("{:08x}", rate.signature >> 32)},
             {"cpu", cpu_name()},
             {"isa", hwy::TargetName(HWY_STATIC_TARGET)},
             {"revision", revision()},
@@ -117,14 +117,14 @@ constexpr std::string_view columns = "{:10} {:9} {:>7} {:>10} {:>7}  {:9}  {}";
 void print_row(const Case& which, const Rate& rate, const Json& line) {
   std::string last(which.row->unit);
   if (line.contains("ratio") && line["ratio_error"].is_number()) {
-    last = std::format("{:24}  x{:.3f} ± {:.3f}{}", last, line["ratio"].get<double>(),
-                       line["ratio_error"].get<double>(),
-                       line["same_signature"] == true ? "" : ", with another signature");
+    last = formatted("{:24}  x{:.3f} ± {:.3f}{}", last, line["ratio"].get<double>(),
+                     line["ratio_error"].get<double>(),
+                     line["same_signature"] == true ? "" : ", with another signature");
   }
-  print_text(std::format(columns, which.game, which.row->name, which.threads,
-                         abbreviated(rate.per_second),
-                         std::format("±{:.1f}%", 100 * rate.error / rate.per_second),
-                         line["signature"].get<std::string>(), last));
+  print_text(formatted(columns, which.game, which.row->name, which.threads,
+                       abbreviated(rate.per_second),
+                       formatted("±{:.1f}%", 100 * rate.error / rate.per_second),
+                       line["signature"].get<std::string>(), last));
 }
 
 int run(const Arguments& arguments) {
@@ -154,10 +154,10 @@ int run(const Arguments& arguments) {
   }
 
   if (!arguments.json()) {
-    print_text(std::format("{}, {}, revision {}", cpu_name(), hwy::TargetName(HWY_STATIC_TARGET),
-                           revision()));
-    print_text(std::format(columns, "game", "what", "threads", "per second", "error", "signature",
-                           "counting"));
+    print_text(formatted("{}, {}, revision {}", cpu_name(), hwy::TargetName(HWY_STATIC_TARGET),
+                         revision()));
+    print_text(formatted(columns, "game", "what", "threads", "per second", "error", "signature",
+                         "counting"));
   }
   Progress progress;
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -166,7 +166,7 @@ int run(const Arguments& arguments) {
     for (Workload& workload : by_thread) workload = benches.at(which.game).workload(*which.row);
     const Rate rate = measure(by_thread, seconds, [&](double done) {
       progress.update((static_cast<double>(i) + done) / static_cast<double>(cases.size()),
-                      [&] { return std::format("row {} of {}", i + 1, cases.size()); });
+                      [&] { return formatted("row {} of {}", i + 1, cases.size()); });
     });
     const Json line = describe(which, rate, baseline);
     arguments.json() ? print(line) : print_row(which, rate, line);

@@ -12,11 +12,15 @@ Command analyze_command();
 Command train_command();
 Command selfplay_command();
 Command match_command();
+Command tournament_command();
+Command elo_command();
+Command engine_command();
 Command bench_command();
 
 inline std::vector<Command> all_commands() {
-  return {list_command(),  moves_command(),    show_command(),  perft_command(), analyze_command(),
-          train_command(), selfplay_command(), match_command(), bench_command()};
+  return {list_command(),       moves_command(), show_command(),     perft_command(),
+          analyze_command(),    train_command(), selfplay_command(), match_command(),
+          tournament_command(), elo_command(),   engine_command(),   bench_command()};
 }
 
 }  // namespace outback::cli

@@ -16,13 +16,13 @@ void list(std::string_view kind, std::string_view heading, std::span<const Entry
       keys.push_back({{"name", name},
                       {"default", fallback.empty() ? Json() : Json(fallback)},
                       {"help", help}});
-      const std::string shown = std::format("{}{}{}", name, fallback.empty() ? "" : "=", fallback);
-      rows.push_back({std::format("      {:16}", shown), std::string(help)});
+      const std::string shown = formatted("{}{}{}", name, fallback.empty() ? "" : "=", fallback);
+      rows.push_back({formatted("      {:16}", shown), std::string(help)});
     }
     if (json) {
       print({{"kind", kind}, {"name", entry.name}, {"summary", entry.summary}, {"keys", keys}});
     } else {
-      print_text(std::format("  {}: {}\n{}", entry.name, entry.summary, table_text(rows, "l")));
+      print_text(formatted("  {}: {}\n{}", entry.name, entry.summary, table_text(rows, "l")));
     }
   }
 }

@@ -11,7 +11,7 @@ int run(const Arguments& arguments) {
     std::string lines;
     for (const auto& [move, result] : episode.legal_moves()) {
       moves[move] = result;
-      lines += std::format("{}\t{}\n", move, result);
+      lines += formatted("{}\t{}\n", move, result);
     }
     if (arguments.json()) {
       print({{"position", episode.position()}, {"moves", moves}});

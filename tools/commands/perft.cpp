@@ -20,7 +20,7 @@ int run(const Arguments& arguments) {
       print({{"position", episode.position()}, {"counts", counts}});
       return;
     }
-    for (int i = 0; i < depth; ++i) print_text(std::format("{}\t{}", i + 1, counts[i]));
+    for (int i = 0; i < depth; ++i) print_text(formatted("{}\t{}", i + 1, counts[i]));
   });
 }
 

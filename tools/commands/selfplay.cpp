@@ -55,10 +55,10 @@ class Dataset {
 
 GameData play_one(Table& table, std::span<const BotConfig* const> by_seat, std::int64_t number,
                   const TargetSettings& targets) {
-  auto [record, episode] = table.play(by_seat, number, number, true);
+  auto [record, episode] = table.play({by_seat, number, number, true});
   if (record.forfeiter >= 0) {
     throw std::runtime_error(
-        std::format("the bot forfeited game {}: {}", number, printable(record.reason)));
+        formatted("the bot forfeited game {}: {}", number, printable(record.reason)));
   }
   GameData data = episode->data(targets, hash_of(record.seed, number));
   episode->write_moves(record);
@@ -83,8 +83,8 @@ int run(const Arguments& arguments) {
     refuse("{} holds a training run: name another folder", quote(folder.root.string()));
   }
   Dataset dataset(*game, folder,
-                  std::format("{}, seed {}, openings {}", bot.identity, options.seed,
-                              options.openings.identity()));
+                  formatted("{}, seed {}, openings {}", bot.identity, options.seed,
+                            options.openings.identity()));
   std::vector<Table> tables = make_tables(*game, options);
 
   Progress progress;
@@ -114,8 +114,8 @@ int run(const Arguments& arguments) {
            {"seconds", figure(progress.seconds())},
            {"files", dataset.files}});
   } else {
-    print_text(std::format("{} games and {} samples are in {}", with_commas(dataset.games),
-                           with_commas(dataset.samples), printable(folder.data().string())));
+    print_text(formatted("{} games and {} samples are in {}", with_commas(dataset.games),
+                         with_commas(dataset.samples), printable(folder.data().string())));
   }
   return exit_done;
 }

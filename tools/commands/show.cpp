@@ -1,3 +1,8 @@
+#include <iostream>
+
+#include <unistd.h>
+
+#include "outback/selfplay/record_file.hpp"
 #include "outback/tools/commands/commands.hpp"
 #include "outback/tools/output.hpp"
 #include "outback/tools/positions.hpp"
@@ -15,12 +20,12 @@ std::vector<Seat> winners(const AnyGame& game, Result result) {
 
 std::string status_text(const AnyGame& game, const AnyEpisode& episode) {
   if (episode.awaits_deal()) return "The next step is a deal.";
-  if (episode.result() == unfinished) return std::format("Seat {} is to move.", episode.turn());
+  if (episode.result() == unfinished) return formatted("Seat {} is to move.", episode.turn());
   if (episode.result() == drawn) return "The game is a draw.";
   std::vector<std::string> seats;
   for (const Seat seat : winners(game, episode.result())) seats.push_back(std::to_string(seat));
-  return seats.size() == 1 ? std::format("Seat {} has won.", seats[0])
-                           : std::format("Seats {} have won.", join(seats, " and "));
+  return seats.size() == 1 ? formatted("Seat {} has won.", seats[0])
+                           : formatted("Seats {} have won.", join(seats, " and "));
 }
 
 Json describe(const AnyGame& game, const AnyEpisode& episode) {
@@ -31,11 +36,78 @@ Json describe(const AnyGame& game, const AnyEpisode& episode) {
 }
 
 std::string draw(const AnyGame& game, const AnyEpisode& episode) {
-  return std::format("{}\n{}\n{}\n", episode.picture(), episode.position(),
-                     status_text(game, episode));
+  return formatted("{}\n{}\n{}\n", episode.picture(), episode.position(),
+                   status_text(game, episode));
+}
+
+std::string ending_text(const GameRecord& record) {
+  if (record.forfeiter < 0) return "";
+  return formatted("Seat {} forfeits ({}): {}", record.forfeiter, name_of(record.ending),
+                   printable(record.reason));
+}
+
+// At a terminal, each position waits for Enter.
+void step_through(const Arguments& arguments, const GameRecord& record) {
+  const auto game = make_game(arguments.games(), record.game);
+  if (arguments.has("GAME") && arguments.game()->facts().name != game->facts().name) {
+    refuse("it is a game of {}", game->facts().name);
+  }
+  const auto only = arguments.integer("--ply", 0, std::ssize(record.moves));
+  bool waits =
+      !only && !arguments.json() && ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0;
+  for (std::size_t seat = 0; seat < record.bots.size() && !arguments.json(); ++seat) {
+    print_text(formatted("Seat {}: {}", seat, printable(record.bots[seat])));
+  }
+  std::int64_t ply = -1;
+  const auto last =
+      replay(*game, record, only.value_or(record.moves.size()), [&](const AnyEpisode& episode) {
+        throw_if_interrupted();
+        if (++ply != only.value_or(ply)) return;
+        if (arguments.json()) {
+          Json object = describe(*game, episode);
+          object.update({{"ply", ply}, {"move", ply > 0 ? Json(record.moves[ply - 1]) : Json()}});
+          print(object);
+          return;
+        }
+        const std::string heading = ply == 0
+                                        ? "The start"
+                                        : formatted("Move {} of {}: {}", ply, record.moves.size(),
+                                                    printable(record.moves[ply - 1]));
+        print_text(formatted("\n{}\n{}", heading, draw(*game, episode)));
+        if (!waits || ply == std::ssize(record.moves)) return;
+        std::cout << "(Enter for the next move, Ctrl-C to stop) " << std::flush;
+        std::string ignored;
+        waits = read_line(std::cin, ignored, 0);
+      });
+  if (ply < std::ssize(record.moves)) return;
+  GameRecord replayed;
+  replayed.set_result(last->result(), game->facts().seats, game->facts().teams);
+  if (record.forfeiter < 0 && replayed.result != record.result)
+    refuse("its moves do not lead to its result");
+  if (!arguments.json()) print_text(ending_text(record));
+}
+
+void show_record(const Arguments& arguments) {
+  if (arguments.has("--position") || arguments.has("--move")) {
+    refuse("--record brings its own position and moves: leave out --position and --move");
+  }
+  const std::int64_t wanted = arguments.integer("--game", 1, most_games).value_or(1);
+  RecordReader reader(arguments.text("--record"));
+  for (std::int64_t games = 0; games < wanted; ++games) {
+    if (!reader.next()) refuse("{} holds only {} games", quote(arguments.text("--record")), games);
+  }
+  in_context(reader.context(), [&] { step_through(arguments, reader.record(true)); });
 }
 
 int run(const Arguments& arguments) {
+  if (arguments.has("--record")) {
+    show_record(arguments);
+    return exit_done;
+  }
+  if (arguments.has("--game") || arguments.has("--ply"))
+    refuse("--game and --ply go with --record");
+  if (!arguments.has("GAME"))
+    refuse("name a game, as in 'outback show billabong', or give --record");
   return for_each_position(arguments, [&](const AnyGame& game, const AnyEpisode& episode) {
     if (arguments.json()) {
       print(describe(game, episode));
@@ -49,9 +121,15 @@ int run(const Arguments& arguments) {
 
 Command show_command() {
   return {"show",
-          "Play any moves, and draw the board",
+          "Play any moves and draw the board, or step through a recorded game",
           "outback show billabong --position 'rg race r R3,3 R3,5 G6,1' --move 'J 3,5 3,3 6,1'",
-          {game_option, position_option, move_option},
+          {{game_option.name, game_option.help},
+           position_option,
+           move_option,
+           {"--record", "Step through a game from this games.jsonl, or from the one in this folder",
+            "FILE"},
+           {"--game", "Which of the file's games, from 1 (default: 1)", "N"},
+           {"--ply", "Show only the position after this many of its moves", "N"}},
           run};
 }
 

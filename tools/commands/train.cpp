@@ -11,10 +11,10 @@ class Display final : public TrainObserver {
  public:
   void progress(const Status& status) override {
     progress_.update(status.done, [&] {
-      return std::format("{} games, {} sims/s, loss {:.3f} value {:.2f} policy",
-                         abbreviated(static_cast<double>(status.counters.games)),
-                         abbreviated(status.sims_per_second), status.losses.value_loss,
-                         status.losses.policy_loss);
+      return formatted("{} games, {} sims/s, loss {:.3f} value {:.2f} policy",
+                       abbreviated(static_cast<double>(status.counters.games)),
+                       abbreviated(status.sims_per_second), status.losses.value_loss,
+                       status.losses.policy_loss);
     });
   }
   void notice(const std::string& text) override { cli::notice(text); }
@@ -35,7 +35,7 @@ TrainRequest read_request(const Arguments& arguments) {
                        .device = arguments.device(),
                        .threads = arguments.threads()};
   if (arguments.has("--seed"))
-    request.assignments.push_back(std::format("seed={}", arguments.seed()));
+    request.assignments.push_back(formatted("seed={}", arguments.seed()));
   return request;
 }
 
@@ -61,9 +61,9 @@ int run(const Arguments& arguments) {
            {"seconds", figure(totals.seconds)},
            {"model", model}});
   } else {
-    print_text(std::format("{} games and {} samples in {}. The model is {}",
-                           with_commas(totals.games), with_commas(totals.samples),
-                           duration_text(totals.seconds), printable(model)));
+    print_text(formatted("{} games and {} samples in {}. The model is {}",
+                         with_commas(totals.games), with_commas(totals.samples),
+                         duration_text(totals.seconds), printable(model)));
   }
   return exit_done;
 }

@@ -1,0 +1,15 @@
+"""Print a model's expected score for a shard's first sample. Usage: read_data.py SHARD MODEL"""
+
+import sys
+
+import numpy as np
+from safetensors.numpy import load_file
+
+shard, net = load_file(sys.argv[1]), load_file(sys.argv[2])
+features = shard["seen.features"][slice(*shard["seen.feature_offsets"][:2])]
+hidden = np.maximum(net["bias"] + net["embedding"][features].sum(axis=0), 0)
+value = np.maximum(net["value_hidden.weight"] @ hidden + net["value_hidden.bias"], 0)
+logits = net["value_out.weight"] @ value + net["value_out.bias"]
+odds = np.exp(logits + shard["seen.team_logits"][0, : len(logits)])
+print("predicted", odds[0] / odds.sum(), "target", shard["target.scores"][0, 0])
+print(shard["truth.records"].tobytes().decode().splitlines()[0])

@@ -1,0 +1,71 @@
+// Every release must open tests/fixtures. Add files there for a new format version; change none.
+
+#include <gmock/gmock.h>
+
+#include "support/program.hpp"
+
+namespace outback::test {
+namespace {
+
+class Formats : public testing::Test {
+ protected:
+  static std::string fixture(const std::string& name) {
+    return source_path("tests/fixtures/" + name);
+  }
+  std::string copy(const std::string& name) const {
+    fs::copy(fixture(name), scratch / name, fs::copy_options::recursive);
+    return scratch / name;
+  }
+
+  Scratch scratch;
+};
+
+// A block of features that changed its meaning would change these.
+TEST_F(Formats, StoredModelsGiveTheSameValues) {
+  const auto answers = json_lines(fixture("answers.jsonl"));
+  ASSERT_GE(answers.size(), 4);
+  for (const Json& answer : answers) {
+    const Json now = run_json({"analyze", answer["game"], "--position", answer["position"], "--bot",
+                               "net:sims=0,path=" + fixture(answer["model"])});
+    EXPECT_EQ(now["move"], answer["move"]) << answer;
+    EXPECT_NEAR(now["value"].get<double>(), answer["value"].get<double>(), 1e-4) << answer;
+    EXPECT_NEAR(now["candidates"][0]["prior"].get<double>(), answer["prior"].get<double>(), 1e-4)
+        << answer;
+  }
+}
+
+TEST_F(Formats, AStoredRunResumesWhole) {
+  const Outcome outcome = run({"train", "jackaroo", "--out", copy("run-1"), "--games", "402"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, testing::StartsWith("resuming after 400 games"));
+  EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("warning")));
+  EXPECT_THAT(contents(scratch / "run-1/metrics.jsonl"),
+              testing::StartsWith(contents(fixture("run-1/metrics.jsonl"))));
+}
+
+TEST_F(Formats, AStoredShardIsLearnedFrom) {
+  const Json totals =
+      run_json({"train", "billabong", "--data", fixture("data-1"), "--out", scratch / "run"});
+  EXPECT_EQ(totals["games"], 1);
+  EXPECT_GT(totals["samples"], 40);
+}
+
+TEST_F(Formats, AStoredTournamentResumesAndReplays) {
+  const std::string folder = copy("tournament-1");
+  const Json result = run_json({"tournament", "jackaroo", "--entrants", folder + "/entrants.toml",
+                                "--games", "4", "--out", folder});
+  EXPECT_EQ(result["ratings"][0]["games"], 4);
+  EXPECT_THAT(contents(folder + "/games.jsonl"),
+              testing::StartsWith(contents(fixture("tournament-1/games.jsonl"))));
+  EXPECT_EQ(run_json({"show", "--record", folder, "--game", "2"})["over"], true);
+}
+
+TEST_F(Formats, StoredBenchOutputIsABaseline) {
+  const Json row = run_json({"bench", "connect4", "--what", "playouts", "--time", "20ms",
+                             "--threads", "1", "--baseline", fixture("bench-1.jsonl")});
+  EXPECT_GT(row["ratio"], 0);
+  EXPECT_EQ(row["same_signature"], true);
+}
+
+}  // namespace
+}  // namespace outback::test

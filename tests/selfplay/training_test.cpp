@@ -1,0 +1,270 @@
+#include <csignal>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "outback/engine/random.hpp"
+#include "outback/selfplay/training/saved_run.hpp"
+#include "outback/selfplay/training/shard.hpp"
+#include "outback/tools/game_entries.hpp"
+#include "support/program.hpp"
+
+namespace outback::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Small and quick to learn, with no ladder.
+constexpr std::string_view small_run = R"(
+network.width = 32
+search.sims = 8
+optimiser.batch = 128
+replay = { window = 6000, first_samples = 500 }
+ladder.share = 0
+storage = { checkpoint_games = 100, checkpoints = 4, data_mb = 0 }
+)";
+
+class Training : public testing::Test {
+ protected:
+  Words train(std::string_view folder, std::string game = "connect4") const {
+    return {"train",    std::move(game), "--out",     scratch / folder,
+            "--config", config,          "--threads", "1"};
+  }
+  std::string weights(const std::string& folder) const {
+    return contents(scratch / (folder + "/model.safetensors"));
+  }
+  std::int64_t games_saved(const std::string& folder) const {
+    const RunFolder run{scratch / folder};
+    return fs::exists(run.state()) ? SavedRun::load(run.state()).counters.games : 0;
+  }
+  double score(const std::string& game, const std::string& folder,
+               const std::string& opponent) const {
+    const std::string bot = "net:sims=0,path=" + scratch / folder;
+    return run_json({"match", game, bot, opponent, "--games", "1000"})["score"];
+  }
+
+  Scratch scratch;
+  std::string config = scratch.write("small.toml", small_run);
+};
+
+TEST_F(Training, AnUntrainedNetworkLearnsEachGame) {
+  for (const auto& [game, games] :
+       {std::pair("billabong", "1500"), {"jackaroo", "3000"}, {"connect4", "3000"}}) {
+    const Words command{"train",     game, "--out", scratch / game,
+                        "--threads", "1",  "--set", "ladder.share=0"};
+    run_json(command + Words{"--games", "0"});
+    const double before = score(game, game, "greedy");
+    EXPECT_EQ(run_json(command + Words{"--games", games})["games"].dump(), games);
+    // Each score is good to about 3 points.
+    EXPECT_GT(score(game, game, "greedy"), before + 0.08) << game;
+  }
+}
+
+TEST_F(Training, TheResidualNetworkLearnsConnect4) {
+  const Words command = train("run") + Words{"--set", "network.architecture=residual",
+                                             "--set", "network.depth=2",
+                                             "--set", "search.sims=24"};
+  run_json(command + Words{"--games", "0"});
+  const double before = score("connect4", "run", "greedy");
+  run_json(command + Words{"--games", "2560"});
+  EXPECT_GT(score("connect4", "run", "greedy"), before + 0.08);
+}
+
+TEST_F(Training, FourPlayersTrainWithTheSameCommand) {
+  run_json(train("run", "billabong:players=4") + Words{"--games", "30"});
+  const Json line = json_lines(scratch / "run/metrics.jsonl").back();
+  EXPECT_EQ(line["wins_by_seat"].size(), 4);
+  EXPECT_GT(line["steps"], 0);
+}
+
+TEST_F(Training, StoppingHalfwayChangesNothing) {
+  for (const std::string game : {"connect4", "jackaroo"}) {
+    run_json(train(game + "-whole", game) + Words{"--games", "300"});
+    run_json(train(game + "-halves", game) + Words{"--games", "150"});
+    const std::string halfway = weights(game + "-halves");
+    run_json(train(game + "-halves", game) + Words{"--games", "300"});
+    EXPECT_TRUE(weights(game + "-whole") == weights(game + "-halves")) << game;
+    EXPECT_FALSE(weights(game + "-whole") == halfway) << game;
+  }
+}
+
+TEST_F(Training, TwentyKillsChangeNothing) {
+  const Words often{"--set", "storage.save_seconds=0.02", "--set", "storage.metrics_seconds=0.01"};
+  const auto game = make_game(built_in_games(), "connect4");
+  Rng rng(1);
+  for (int kill = 0; kill < 20; ++kill) {
+    const std::int64_t before = games_saved("killed");
+    Process process(program + train("killed") + often + Words{"--time", "1h"});
+    // Some kills fall while it starts, and the rest while it plays and saves.
+    if (kill % 4 != 1) wait_until([&] { return games_saved("killed") > before; });
+    std::this_thread::sleep_for(std::chrono::milliseconds(rng.below(kill % 4 == 1 ? 700 : 60)));
+    process.signal(SIGKILL);
+    process.wait();
+
+    const RunFolder run{scratch / "killed"};
+    Model::load(run.latest(), game->facts().signature);
+    for (const auto& [games, path] : run.checkpoints()) Model::load(path, game->facts().signature);
+    for (const auto& [first, path] : list_shards(run.data())) ShardInfo::read(path).load(*game);
+    EXPECT_GE(games_saved("killed"), before);
+  }
+
+  const Words total{"--games", std::to_string(games_saved("killed") + 50)};
+  run_json(train("killed") + total);
+  run_json(train("unbroken") + total);
+  EXPECT_TRUE(weights("killed") == weights("unbroken"));
+  const auto lines = json_lines(scratch / "killed/metrics.jsonl");
+  ASSERT_GT(lines.size(), 15);
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    for (const char* key : {"seconds", "games", "samples", "steps"}) {
+      EXPECT_GE(lines[i][key], lines[i - 1][key]) << key << " on line " << i;
+    }
+  }
+}
+
+TEST_F(Training, AnInterruptSavesEverythingAndOthersAreKeptOut) {
+  const Words command = train("run") + Words{"--json", "--set", "storage.metrics_seconds=0.05"};
+  Process process(program + command + Words{"--time", "1h"});
+  wait_until([&] { return fs::exists(scratch / "run/metrics.jsonl"); });
+  expect_refusal(command + Words{"--time", "1h"}, "another process is using");
+  process.signal(SIGINT);
+  const Outcome outcome = process.wait();
+  EXPECT_EQ(outcome.status, 130);
+  const Json games = outcome.lines().back()["games"];
+  EXPECT_EQ(games, games_saved("run"));
+  EXPECT_EQ(games, json_lines(scratch / "run/metrics.jsonl").back()["games"]);
+
+  const Words total{"--games", std::to_string(games_saved("run") + 50)};
+  run_json(train("run") + total);
+  run_json(train("unbroken") + total);
+  EXPECT_TRUE(weights("run") == weights("unbroken"));
+}
+
+TEST_F(Training, AFullDiskLeavesTheLastSaveGood) {
+  run_json(train("run") + Words{"--games", "100"});
+  const std::string saved = weights("run");
+  const Words limited{"/bin/sh", "-c", R"(ulimit -f 200; exec "$0" "$@")"};
+  const Outcome outcome =
+      Process(limited + program + train("run") + Words{"--games", "200"}).wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr("cannot write"), HasSubstr("resumes from its last save")));
+  EXPECT_TRUE(weights("run") == saved);
+  EXPECT_EQ(run_json(train("run") + Words{"--games", "200"})["games"], 200);
+}
+
+TEST_F(Training, ANanStopsTheRunAndReachesNoFile) {
+  const Outcome outcome =
+      run(train("run") + Words{"--games", "500", "--set", "optimiser.learning_rate=1e30"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("no longer finite"));
+  EXPECT_EQ(run_json(train("run") +
+                     Words{"--games", "100", "--set", "optimiser.learning_rate=0.001"})["games"],
+            100);
+}
+
+TEST_F(Training, AResumeRefusesAnotherGameOrShapeAndLogsOtherChanges) {
+  const Words more{"--games", "4"};
+  run_json(train("run", "jackaroo") + Words{"--games", "2"});
+  expect_refusal(train("run", "connect4") + more, "is of 'jackaroo', not 'connect4'");
+  expect_refusal(train("run", "jackaroo:king=sweep") + more, "king=sweep");
+  expect_refusal(train("run", "jackaroo") + more + Words{"--set", "network.width=64"},
+                 "network.width = 32, not 64");
+  EXPECT_THAT(run(train("run", "jackaroo") + more + Words{"--set", "replay.reuse=2"}).err,
+              HasSubstr("replay.reuse changes from 1.0 to 2.0"));
+  EXPECT_THAT(contents(scratch / "run/metrics.jsonl"),
+              HasSubstr(R"({"key":"replay.reuse","from":"1.0","to":"2.0"})"));
+}
+
+TEST_F(Training, FromStartsWithAnotherRunsWeights) {
+  run_json(train("basic", "jackaroo") + Words{"--games", "20"});
+  run_json(train("gulf", "jackaroo:rules=gulf") +
+           Words{"--games", "0", "--from", scratch / "basic"});
+  const auto tensors = [&](const std::string& run) {
+    return TensorFile::load(scratch / (run + "/model.safetensors"), Model::format).tensors;
+  };
+  EXPECT_TRUE(tensors("gulf") == tensors("basic"));
+}
+
+TEST_F(Training, TheLadderKeepsABestAndDoesNotAffectLearning) {
+  const Words total{"--games", "6000"};
+  run_json(train("plain") + total);
+  run_json(train("judged") + total +
+           Words{"--set", "ladder.share=0.1", "--set", "ladder.seconds=0.5", "--set",
+                 "ladder.opponents=random", "--set", "ladder.sims=0"});
+  EXPECT_TRUE(weights("plain") == weights("judged"));
+  EXPECT_TRUE(fs::exists(scratch / "judged/best.safetensors"));
+  auto lines = json_lines(scratch / "judged/metrics.jsonl");
+  std::erase_if(lines, [](const Json& line) { return !line.contains("ladder"); });
+  ASSERT_FALSE(lines.empty());
+  const Json& rung = lines.back()["ladder"][0];
+  EXPECT_EQ(rung["opponent"], "random");
+  EXPECT_GT(rung["score"], 0.8);
+  EXPECT_GT(rung["score_error"], 0);
+}
+
+TEST_F(Training, TheLadderWarnsOfAWeakerNetworkAndKeepsTheBest) {
+  run_json(train("run") + Words{"--games", "0"});
+  const auto game = make_game(built_in_games(), "connect4");
+  const RunFolder run{scratch / "run"};
+  const Model untrained = Model::load(run.latest(), game->facts().signature);
+  run_json(train("run") + Words{"--games", "3000"});
+  fs::copy_file(run.latest(), run.best());
+  TrainSettings settings;
+  settings.ladder = {.opponents = {}, .sims = 0, .games = 400};
+  Ladder::Records records;
+  const auto round = Ladder(*game, settings, "cpu", 1).play(run, untrained, 600, records);
+  EXPECT_THAT(round.warning, HasSubstr("significantly weaker"));
+  EXPECT_TRUE(contents(run.best()) == weights("run"));
+}
+
+TEST_F(Training, CheckpointsAreThinnedEvenlyAndOldShardsGo) {
+  for (const char* games : {"500", "1000", "1600"})
+    run_json(train("run") + Words{"--games", games});
+  const RunFolder run{scratch / "run"};
+  EXPECT_THAT(run.checkpoints(), testing::ElementsAre(testing::Key(400), testing::Key(800),
+                                                      testing::Key(1200), testing::Key(1600)));
+  EXPECT_GE(list_shards(run.data()).begin()->first, 500);
+}
+
+TEST_F(Training, MetricsHaveEveryFigure) {
+  run_json(train("run") + Words{"--games", "300"});
+  const Json line = json_lines(scratch / "run/metrics.jsonl").back();
+  for (const char* key :
+       {"seconds", "games", "samples", "value_loss", "policy_loss", "fresh_value_loss",
+        "fresh_policy_loss", "policy_entropy", "gradient_norm", "game_length", "sample_age",
+        "sample_reuse", "games_per_second", "sims_per_second", "memory_mb", "self_play_share",
+        "learning_share"}) {
+    EXPECT_GT(line.at(key).get<double>(), 0) << key;
+  }
+  EXPECT_LT(line.at("dead_units").get<double>(), 0.5);
+  EXPECT_NEAR(line["draws"].get<double>() + line["wins_by_seat"][0].get<double>() +
+                  line["wins_by_seat"][1].get<double>(),
+              1, 1e-4);
+}
+
+TEST_F(Training, SettingsReadBackAndMistakesAreNamed) {
+  const Words dry{"train", "connect4", "--dry-run"};
+  const std::string printed = run(dry + Words{"--set", "Search.Sims = 77"}).out;
+  EXPECT_THAT(printed, HasSubstr("sims = 77"));
+  EXPECT_EQ(run(dry + Words{"--config", scratch.write("a.toml", printed)}).out, printed);
+  EXPECT_EQ(run(dry + Words{"--config",
+                            scratch.write("b.toml",
+                                          "\xef\xbb\xbf# mine\r\n\r\n[SEARCH]\r\n sims=77 \r\n")})
+                .out,
+            printed);
+
+  const auto file = [&](std::string_view text) {
+    return dry + Words{"--config", scratch.write("c.toml", text)};
+  };
+  expect_refusal(file("\n[search]\nsimms = 3"),
+                 "line 3: unknown setting 'search.simms': the nearest is search.sims");
+  expect_refusal(file("[targets]\nlambda = 1.5"), "line 2: targets.lambda must be");
+  expect_refusal(file("network.width = 33"), "multiple of 32");
+  expect_refusal(file("format = 2"), "newer Outback");
+  expect_refusal(file("[search"), "line 1: this is not TOML");
+  expect_refusal(dry + Words{"--set", "ladder.opponents=nobody"}, "no such bot");
+  expect_refusal(dry + Words{"--device", "cuda:99"}, "no device 'cuda:99'");
+}
+
+}  // namespace
+}  // namespace outback::test

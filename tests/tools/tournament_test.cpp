@@ -1,0 +1,214 @@
+#include <csignal>
+#include <fstream>
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "outback/engine/text.hpp"
+#include "support/program.hpp"
+
+namespace outback::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Tournament : public testing::Test {
+ protected:
+  Words cup(const std::string& folder, const std::string& games) const {
+    return {"tournament", "connect4", "greedy", "mcts:sims=50",  "random",
+            "--games",    games,      "--out",  scratch / folder};
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Tournament, RatesEveryPairingFromTheAnchor) {
+  const Json ratings = run_json(cup("cup", "100") + Words{"--anchor", "random"})["ratings"];
+  ASSERT_EQ(ratings.size(), 3);
+  EXPECT_EQ(ratings[2], Json({{"name", "random"},
+                              {"elo", 0},
+                              {"elo_error", 0},
+                              {"games", 200},
+                              {"score", ratings[2]["score"]},
+                              {"forfeits", 0}}));
+  EXPECT_GT(ratings[1]["elo"], ratings[1]["elo_error"]);
+  EXPECT_EQ(recorded_games(scratch / "cup").size(), 300);
+
+  run_json(cup("gauntlet", "10") + Words{"--gauntlet", "random"});
+  const auto games = recorded_games(scratch / "gauntlet");
+  EXPECT_EQ(games.size(), 20);
+  for (const Json& game : games) EXPECT_THAT(game["bots"], testing::Contains("random"));
+}
+
+TEST_F(Tournament, TheSameGamesComeOutAtAnyThreadCountAndAfterAKill) {
+  const Json result = run_json(cup("one", "2000") + Words{"--threads", "1"});
+  const auto games = recorded_games(scratch / "one");
+  EXPECT_EQ(run_json(cup("two", "2000") + Words{"--threads", "2"}), result);
+  EXPECT_TRUE(recorded_games(scratch / "two") == games);
+
+  const std::string file = scratch / "killed/games.jsonl";
+  Process process(program + cup("killed", "2000"));
+  wait_until([&] { return fs::exists(file) && fs::file_size(file) > 10'000; });
+  process.signal(SIGKILL);
+  process.wait();
+  fs::resize_file(file, fs::file_size(file) - 20);
+  EXPECT_EQ(run_json(cup("killed", "2000")), result);
+  EXPECT_TRUE(recorded_games(scratch / "killed") == games);
+}
+
+TEST_F(Tournament, AResumeAddsEntrantsAndGamesAndPlaysNoneTwice) {
+  run_json(
+      {"tournament", "connect4", "random", "greedy", "--games", "10", "--out", scratch / "cup"});
+  const std::string before = contents(scratch / "cup/games.jsonl");
+  run_json(cup("cup", "20"));
+  EXPECT_THAT(contents(scratch / "cup/games.jsonl"), testing::StartsWith(before));
+  EXPECT_EQ(recorded_games(scratch / "cup").size(), 60);
+
+  expect_refusal(cup("cup", "20") + Words{"--seed", "2"}, "the seed '1', not '2'");
+  expect_refusal(cup("cup", "20") + Words{"--opening", "none"},
+                 "the openings 'random', not 'none'");
+  expect_refusal({"tournament", "connect4", "random", "mcts:name=greedy", "--out", scratch / "cup"},
+                 "'greedy' has changed");
+  std::ofstream(scratch / "cup/games.jsonl", std::ios::app) << "{}\n";
+  expect_refusal(cup("cup", "20"), "line 61");
+}
+
+TEST_F(Tournament, ARunGivesARatingCurveAndItsChangeIsRefused) {
+  const Words train{"train",         "connect4",      "--out",
+                    scratch / "run", "--set",         "storage.checkpoint_games=50",
+                    "--set",         "ladder.share=0"};
+  run_json(train + Words{"--games", "400"});
+  const std::string net = "net:sims=0,name=mine,path=" + scratch / "run";
+  std::map<int, std::string> curve;
+  const Json result =
+      run_json({"tournament", "connect4", "random", net + ",checkpoint=4", "--games", "4"});
+  for (const Json& rating : result["ratings"]) {
+    if (!rating.contains("run")) continue;
+    EXPECT_GT(rating["train_seconds"], 0);
+    curve[rating["train_games"]] = rating["name"];
+  }
+  EXPECT_EQ(curve,
+            (decltype(curve){
+                {100, "mine@100"}, {200, "mine@200"}, {300, "mine@300"}, {400, "mine@400"}}));
+
+  const Words match{"match", "connect4", net, "random", "--out", scratch / "match"};
+  run_json(match);
+  run_json(train + Words{"--games", "600"});
+  expect_refusal(match, "'mine' has changed");
+}
+
+TEST_F(Tournament, EverySeatPlaysEveryOpening) {
+  run_json({"tournament", "billabong:players=3", "greedy", "alphabeta:depth=2", "--games", "6",
+            "--out", scratch / "cup"});
+  std::map<std::string, std::set<Json>> tables;
+  for (const Json& game : recorded_games(scratch / "cup"))
+    tables[game["start"]].insert(game["bots"]);
+  ASSERT_EQ(tables.size(), 2);
+  for (const auto& [start, seatings] : tables) EXPECT_EQ(seatings.size(), 6);
+}
+
+TEST_F(Tournament, UnlikePartnersTakeEverySeatOnTheSameDeals) {
+  run_json({"match", "jackaroo", "me+random", "greedy", "--define", "me=mcts:sims=2", "--games",
+            "4", "--out", scratch / "match"});
+  const auto games = recorded_games(scratch / "match");
+  ASSERT_EQ(games.size(), 4);
+  const auto hands = [](const Json& position) {
+    return std::string(words(position.get<std::string>())[1]);
+  };
+  for (int i = 0; i < 4; ++i) {
+    EXPECT_EQ(games[i]["bots"][i], "me");
+    EXPECT_EQ(games[i]["bots"][(i + 2) % 4], "random");
+    EXPECT_EQ(games[i]["start"], games[0]["start"]);
+    for (int deal = 0; deal < 10; ++deal)
+      EXPECT_EQ(hands(games[i]["deals"][deal]), hands(games[0]["deals"][deal]));
+  }
+}
+
+TEST_F(Tournament, CrossplayScoresEachBotWithEachPartner) {
+  const Json cells = run_json({"tournament", "jackaroo", "greedy", "random", "--crossplay",
+                               "greedy+random", "--games", "400"})["crossplay"];
+  std::map<std::string, double> scores;
+  for (const Json& cell : cells) {
+    EXPECT_EQ(cell["games"], 400);
+    scores[cell["bot"].get<std::string>() + "+" + cell["partner"].get<std::string>()] =
+        cell["score"];
+  }
+  ASSERT_EQ(scores.size(), 4);
+  EXPECT_GT(scores["greedy+greedy"], 0.8);
+  EXPECT_NEAR(scores["random+greedy"], 0.5, 0.1);
+  EXPECT_LT(scores["random+random"], 0.2);
+  expect_refusal({"tournament", "connect4", "greedy", "--crossplay", "greedy"},
+                 "a game with partners");
+}
+
+TEST_F(Tournament, AnSprtStopsEarlyAtTheSameGameOnAnyThreads) {
+  const Words match{"match", "connect4", "mcts:sims=100", "mcts:sims=50", "--sprt", "0,30"};
+  const Json result = run_json(match + Words{"--threads", "1"});
+  EXPECT_EQ(result["verdict"], "H1");
+  EXPECT_LT(result["games"], 2000);
+  for (int resumes = 0; resumes < 2; ++resumes) {
+    EXPECT_EQ(run_json(match + Words{"--threads", "2", "--out", scratch / "match"})["llr"],
+              result["llr"]);
+  }
+  EXPECT_EQ(result["games"], recorded_games(scratch / "match").size());
+  EXPECT_EQ(run_json({"match", "connect4", "random", "greedy", "--sprt", "-5,5", "--model",
+                      "normalized"})["verdict"],
+            "H0");
+}
+
+TEST_F(Tournament, RecordsReplayAndSayHowTheGameEnded) {
+  for (const std::string game : {"jackaroo:rules=gulf", "billabong:max-turns=5"}) {
+    const std::string folder = scratch / game.substr(0, 4);
+    run_json({"match", game, "mcts:sims=5", "greedy", "--games", "2", "--out", folder});
+    const Json record = json_lines(folder + "/games.jsonl")[1];
+    EXPECT_EQ(record["end"], game[0] == 'j' ? "win" : "draw");
+    EXPECT_EQ(record["sims"][0], 0);
+    EXPECT_GT(record["sims"][1], 0);
+    EXPECT_GT(record["ms"][1], 0);
+    const auto steps = run({"show", "--record", folder, "--game", "2", "--json"}).lines();
+    ASSERT_EQ(steps.size(), record["moves"].size() + 1);
+    EXPECT_EQ(steps.back()["over"], true);
+    EXPECT_EQ(run_json({"show", "--record", folder, "--game", "2", "--ply", "3"}), steps[3]);
+    expect_refusal({"show", "--record", folder, "--game", "3"}, "holds only 2 games");
+  }
+}
+
+TEST_F(Tournament, OpeningAndEntrantFilesWorkAsPeopleSaveThem) {
+  const auto command = [&](std::string_view openings, std::string_view entrants) {
+    return Words{"tournament", "connect4",
+                 "--games",    "4",
+                 "--out",      scratch / "cup",
+                 "--opening",  scratch.write("openings", openings),
+                 "--entrants", scratch.write("entrants", entrants)};
+  };
+  const std::string entrants =
+      "\xef\xbb\xbf# ours\r\n[[Entrant]]\r\n Name = 'mine'\r\nbot=\"GREEDY "
+      "\"\r\n\r\n[[entrant]]\r\nbot = 'random'";
+  expect_refusal(command("44\n\n48\n", entrants), "line 3");
+  expect_refusal(command("44", "[[entrant]]\nbot = 'greedy'\n[[entrant]]\nbot = 'gredy'"),
+                 "line 4: the bot 'gredy'");
+  expect_refusal(command("44", "[[entrant]]\nbots = 'greedy'"), "line 2: unknown key 'bots'");
+  EXPECT_FALSE(fs::exists(scratch / "cup"));
+
+  run_json(command("\xef\xbb\xbf# two\r\n 44 \r\n\r\n123  # the edge", entrants));
+  const auto games = recorded_games(scratch / "cup");
+  EXPECT_EQ(games[1]["start"], "44");
+  EXPECT_EQ(games[2]["start"], "123");
+  EXPECT_EQ(games[2]["sides"], Json(Words{"mine", "random"}));
+}
+
+TEST_F(Tournament, ANameStaysTextInCsvAndInTheTerminal) {
+  const std::string entrants = scratch.write("entrants", R"toml([[entrant]]
+bot = "greedy"
+name = "=HYPERLINK(\"x\",1)\u001b[2J\n.")toml");
+  const Outcome outcome = run(
+      {"tournament", "connect4", "random", "--entrants", entrants, "--csv", scratch / "out.csv"});
+  EXPECT_THAT(outcome.out, HasSubstr(R"(=HYPERLINK("x",1)\x1b[2J\x0a.)"));
+  const std::string csv = contents(scratch / "out.csv");
+  ASSERT_EQ(split_lines(csv).size(), 3);
+  EXPECT_THAT(std::string(split_lines(csv)[1]),
+              testing::StartsWith(R"("'=HYPERLINK(""x"",1)\x1b[2J\x0a.",)"));
+}
+
+}  // namespace
+}  // namespace outback::test

@@ -1,0 +1,31 @@
+#include <iostream>
+
+#include "outback/selfplay/ugi/protocol.hpp"
+#include "outback/tools/commands/commands.hpp"
+#include "outback/tools/entrants.hpp"
+#include "outback/tools/ugi_server.hpp"
+
+namespace outback::cli {
+namespace {
+
+int run(const Arguments& arguments) {
+  if (arguments.json()) refuse("engine speaks UGI, so it cannot take --json");
+  UgiServer server(arguments);
+  std::string line;
+  while (read_line(std::cin, line, ugi::longest_line) && server.handle(line))
+    throw_if_interrupted();
+  return exit_done;
+}
+
+}  // namespace
+
+Command engine_command() {
+  return {
+      "engine",
+      "Serve a bot over UGI, on standard input and output",
+      "outback engine billabong --bot net:path=runs/first",
+      {game_option, {"--bot", "Who plays (default: mcts)", "BOT"}, define_option, device_option},
+      run};
+}
+
+}  // namespace outback::cli
