@@ -34,7 +34,7 @@ inline constexpr Result unfinished = -1;
 using Values = std::array<float, max_seats>;
 
 // Move generators may store whole vectors, and so scribble on this many moves past the last one.
-inline constexpr int move_list_slack = 8;
+inline constexpr int move_list_slack = 32;
 
 template <class G>
 using MoveList = FixedVector<typename G::Move, G::max_moves + move_list_slack>;

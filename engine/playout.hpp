@@ -32,7 +32,7 @@ struct Playout {
 
 // Plays to the end, listing every legal move at each turn.
 template <Game G>
-Playout play_out(const G& game, const typename G::State& start, Rng& source) {
+[[gnu::flatten]] Playout play_out(const G& game, const typename G::State& start, Rng& source) {
   // Local copies can stay in registers.
   auto state = start;
   Rng rng(source.next());

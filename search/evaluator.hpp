@@ -37,7 +37,13 @@ class RolloutEvaluator {
 
   Evaluation evaluate(const Leaf<G>& leaf, Rng& rng) const {
     if (!leaf.wants_values) return {};
-    return {values_of(game_, play_out(game_, leaf.state, rng).result)};
+    const auto [result, plies] = play_out(game_, leaf.state, rng);
+    Values values = values_of(game_, result);
+    if constexpr (RepeatingGame<G>) {
+      // A sooner win counts for more. Far ahead every move wins, and it could dawdle into the draw.
+      for (float& value : values) value /= 1 + static_cast<float>(plies) / 512;
+    }
+    return {values};
   }
 
  private:

@@ -28,7 +28,7 @@ class Walker {
   }
 
   // The next leaf to evaluate, or null when the search is over.
-  const Leaf<G>* next() {
+  [[gnu::flatten]] const Leaf<G>* next() {
     while (waiting_for_ == Request::nothing) {
       if (!begin_simulation()) return nullptr;
       walk();

@@ -34,9 +34,9 @@ void flatten(const toml::node& node, const std::string& key, std::vector<TomlEnt
     for (const auto& [name, child] : *table)
       flatten(child, prefix + lowercase(name.str()), entries);
   } else if (node.is_array_of_tables()) {
-    int index = 0;
-    for (const auto& child : *node.as_array())
-      flatten(child, prefix + std::to_string(index++), entries);
+    for (const auto& child : *node.as_array()) {
+      flatten(child, prefix + std::to_string(entries.size()), entries);
+    }
   } else {
     entries.push_back({key, value_of(node, key), static_cast<int>(node.source().begin.line)});
   }

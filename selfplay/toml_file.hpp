@@ -10,7 +10,7 @@
 namespace outback {
 
 // One `key = value` of a TOML text. Tables join their keys with dots, and a table in an array has
-// its index there: `entrant.0.bot`.
+// a number of its own there: `entrant.0.bot`.
 struct TomlEntry {
   using Value = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>>;
 

@@ -42,6 +42,7 @@ std::vector<Listed> read_entrant_file(const std::string& text) {
     if (listed.bot.empty()) refuse("line {}: this entrant has no bot", listed.line);
     entrants.push_back(listed);
   }
+  std::ranges::stable_sort(entrants, {}, &Listed::line);
   if (entrants.empty()) refuse("it lists no [[entrant]] with a bot");
   return entrants;
 }

@@ -1,6 +1,7 @@
 #include "outback/engine/jackaroo/checker.hpp"
 
 #include <algorithm>
+
 #include "outback/engine/format.hpp"
 
 namespace outback::jackaroo {

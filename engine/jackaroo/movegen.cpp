@@ -32,7 +32,7 @@ class Generator {
     for (const Rank rank : {ace, king}) {
       add_if(can_enter && holds(rank), Move::of(Kind::step, rank, seat_, {home, base_of(seat_)}));
     }
-    if (holds(seven) && count(board_[seat_]) > 1) add_splits();
+    if (holds(seven)) pieces_can_meet() ? add_crowded_splits() : add_splits();
     add_steps(hand);
     if (holds(four)) add_retreats();
     if (holds(jack)) add_swaps();
@@ -62,8 +62,8 @@ class Generator {
   // Forward moves of one piece. Sixteen bits for each piece list them all in one loop.
   void add_steps(Cards hand) {
     const unsigned held = hand.rank_set();
-    const unsigned counts = (held & ~(1 << four | 1 << jack | 1 << king)) << 1 | (held & 1 << ace)
-                                                                                     << 11;
+    const unsigned forward = held & ~(1 << four | 1 << jack | 1 << king);
+    const unsigned counts = forward << 1 | (held & 1 << ace) << 11;
     std::uint64_t steps = 0;
     for (int i = 0; i < movers_.size(); ++i) {
       steps |= std::uint64_t{counts & ((2U << movers_[i].reach) - 1)} << 16 * i;
@@ -87,7 +87,31 @@ class Generator {
     });
   }
 
+  // Whether, within six steps, one of the seat's pieces could matter to another.
+  bool pieces_can_meet() const {
+    const unsigned safe = safe_pattern(board_[seat_]);
+    const unsigned unsettled = safe & 15 >> std::countl_one(static_cast<std::uint8_t>(safe << 4));
+    const Places cells =
+        (board_[seat_] & track) | (unsettled != 0 ? place_bit[gate_of(seat_) + 1] : 0);
+    Places ahead = cells << 1 | cells << 2;
+    ahead |= ahead << 2 | ahead << 4;
+    return ((ahead | ahead >> track_length) & cells) != 0 || std::popcount(unsettled) > 1;
+  }
+
+  // The order of the legs cannot matter, and each split gives a board of its own.
   void add_splits() {
+    for (const Mover* a = movers_.begin(); a != movers_.end(); ++a) {
+      for (const Mover* b = a + 1; b != movers_.end(); ++b) {
+        for (int steps = 1; steps < 7; ++steps) {
+          add_if(
+              (steps <= a->reach) & (7 - steps <= b->reach),
+              Move::of(Kind::split, seven, seat_, leg(a->place, steps), leg(b->place, 7 - steps)));
+        }
+      }
+    }
+  }
+
+  void add_crowded_splits() {
     // Other seats' pieces can only leave the board, so these two sets fix the whole result.
     struct Outcome {
       Places own;

@@ -1,8 +1,8 @@
 // Draws the track as a square of 20 cells a side, with a Base at each corner.
 
+#include "outback/engine/format.hpp"
 #include "outback/engine/jackaroo/game.hpp"
 #include "outback/engine/jackaroo/obstacles.hpp"
-#include "outback/engine/format.hpp"
 
 namespace outback {
 

@@ -86,6 +86,7 @@ class Field {
 struct Side {
   std::array<int, kangaroos_each> walks;
   std::array<int, kangaroos_each> rank;
+  std::array<int, kangaroos_each> by_rank;
   int total = 0;
   int median = 0;
 
@@ -97,8 +98,9 @@ struct Side {
     for (int i = 0; i < kangaroos_each; ++i) {
       rank[i] = 0;
       for (const int key : keys) rank[i] += key > keys[i] ? 1 : 0;
-      median += rank[i] == kangaroos_each / 2 ? walks[i] : 0;
+      by_rank[rank[i]] = i;
     }
+    median = walks[by_rank[kangaroos_each / 2]];
   }
 };
 
@@ -111,8 +113,8 @@ void add_side(const Mob& mob, const Side& side, std::span<const Move> moves, con
     best[move.kangaroo()] = std::max(best[move.kangaroo()], gain * 1024 + move.to());
   }
   const auto add = [&](Feature feature) { query.features.push_back(offset + feature); };
-  for (int i = 0; i < kangaroos_each; ++i) {
-    const int rank = side.rank[i];
+  for (int rank = 0; rank < kangaroos_each; ++rank) {
+    const int i = side.by_rank[rank];
     add(distance_block(rank * distances + std::min(side.walks[i], distances - 1)));
     if (mob[i] == finished) continue;
     add(spot_block(mob[i]));

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "outback/nn/files.hpp"
 #include "outback/engine/format.hpp"
+#include "outback/nn/files.hpp"
 
 namespace outback {
 namespace {

@@ -57,7 +57,20 @@ TEST(CrowdedBoards, BillabongAgreesWithItsChecker) {
       text += formatted(" {}{},{}", (rng.below(2) == 0 ? "rgby" : "RGBY")[i % players], point.x + 1,
                         point.y + 1);
     }
-    refusal([&] { check_moves(game, game.parse_position(text)); });
+    refusal([&] {
+      const auto state = game.parse_position(text);
+      check_moves(game, state);
+      const auto found = [&](bool by_flood) {
+        billabong::Moves moves;
+        billabong::detail::add_race_moves(state, players, 0, moves, by_flood);
+        std::multiset<int> bits;
+        for (const auto move : moves) bits.insert(move.bits);
+        return bits;
+      };
+      if (!is_over(game, state)) {
+        ASSERT_EQ(found(true), found(false)) << text;
+      }
+    });
     ASSERT_FALSE(HasFatalFailure());
   }
 }

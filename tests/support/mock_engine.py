@@ -38,7 +38,9 @@ def misbehave():
 
 
 if "pids" in extras:
-    helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    # The helper holds the output open, unless closing it is the fault.
+    output = subprocess.DEVNULL if fault == "close" else None
+    helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=output)
     with open(extras["pids"], "a") as file:
         print(os.getpid(), helper.pid, file=file)
 if fault == "mute":

@@ -28,7 +28,7 @@ TEST(Commands, ListNamesEveryGameAndBot) {
 }
 
 TEST(Commands, MovesShowAndPerft) {
-  EXPECT_EQ(run({"moves", "connect4", "--position", "111111222222333333"}).status, 2);
+  EXPECT_EQ(run({"moves", "connect4", "--position", "11111122222233333344"}).status, 2);
   EXPECT_THAT(run({"moves", "connect4", "--position", "44"}).out,
               testing::StartsWith("1\t441\n2\t442\n"));
   EXPECT_EQ(run_json({"show", "connect4", "--position", "12121", "--move", "2", "1"}),
@@ -94,8 +94,10 @@ TEST(Commands, BadInputExitsWithOneMessageThatNamesTheCause) {
 }
 
 TEST(Commands, EveryBotPlaysEveryTable) {
-  for (const auto& [game, seats] :
-       {std::pair("connect4", 2), {"billabong:players=3", 3}, {"billabong:players=4", 4}}) {
+  for (const auto& [game, seats] : {std::pair("connect4", 2),
+                                    {"billabong", 2},
+                                    {"billabong:players=3", 3},
+                                    {"billabong:players=4", 4}}) {
     for (const char* bot : {"greedy", "alphabeta:depth=2", "mcts:sims=40"}) {
       const Json result = run_json({"match", game, bot, "random", "--games", "23"});
       EXPECT_EQ(result["games"], 24);

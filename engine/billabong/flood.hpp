@@ -1,0 +1,98 @@
+#pragma once
+
+// Jumps, found for a whole mob at once: a vector lane for each kangaroo.
+
+#include "outback/engine/billabong/field.hpp"
+
+namespace outback::billabong::detail {
+
+template <int Players>
+class Flood {
+ public:
+  static void add_jumps(const Field<Players>& field, const Mob& mob, Found& found) {
+    for (int first = 0; first < kangaroos_each; first += lanes) {
+      constexpr hn::Rebind<Spot, Tag> spot_tag;
+      const int count = std::min(kangaroos_each - first, lanes);
+      const auto spots = hn::LoadNOr(hn::Set(spot_tag, finished), spot_tag, &mob[first], count);
+      const Flood flood(field, hn::PromoteTo(tag, spots));
+      found.finishers |= hn::BitsFromMask(tag, hn::Ne(flood.finishes_, hn::Zero(tag))) << first;
+      for (const int on_lap : {0, 1}) {
+        const Boards landings = hn::AndNot(flood.start_, flood.reached_[on_lap]);
+        if (!any(landings)) continue;
+        std::array<Bitboard, lanes> each;
+        hn::StoreU(landings, tag, each.data());
+        for (int i = 0; i < count; ++i) {
+          found.add_chosen<64>(Move::of(first + i, on_lap * lap + corner_of(mob[first + i])),
+                               tables.from_corner.data(), each[i]);
+        }
+      }
+    }
+  }
+
+ private:
+  using Tag = hn::CappedTag<Bitboard, 8>;
+  using Boards = hn::Vec<Tag>;
+  using ByPivot = std::array<Boards, Field<Players>::size>;
+  static constexpr Tag tag{};
+  static constexpr int lanes = hn::MaxLanes(tag);
+
+  static bool any(Boards boards) { return !hn::AllBits0(tag, boards); }
+
+  Flood(const Field<Players>& field, Boards spots) : field_(field) {
+    const auto bits = [&](int shift, Bitboard mask) {
+      return hn::And(hn::ShiftRightSame(spots, shift), hn::Set(tag, mask));
+    };
+    const Boards parity = hn::Or(bits(0, 1), bits(3, 2));
+    const Boards bit = hn::Shl(hn::Set(tag, 1), hn::Or(bits(1, 7), bits(2, 56)));
+    skew_ = hn::Or(bits(0, 1), bits(1, 8));
+    start_ = hn::IfThenZeroElse(hn::TestBit(spots, hn::Set(tag, finished)), bit);
+    HWY_UNROLL(20)
+    for (int i = 0; i < field.size; ++i) {
+      along_[i] = pick(tag, field.along[i], parity);
+      across_[i] = pick(tag, field.across[i], parity);
+    }
+
+    const Boards left = hn::Set(tag, left_half);
+    Boards racing = hn::IfThenElseZero(hn::TestBit(spots, hn::Set(tag, lap)), start_);
+    Boards waiting = hn::Xor(start_, racing);
+    do {
+      const Boards starts = spread(waiting, reached_[0]);
+      racing = hn::AndNot(reached_[1], hn::OrAnd(racing, starts, left));
+      const Boards ends = spread(racing, reached_[1]);
+      finishes_ = hn::OrAnd(finishes_, ends, left);
+      waiting = hn::AndNot(hn::Or(reached_[0], left), hn::Or(starts, ends));
+    } while (any(waiting));
+  }
+
+  // Adds all that can be reached without crossing the stream, and returns the landings across it.
+  Boards spread(Boards fresh, Boards& reached) const {
+    if (!any(fresh)) return fresh;
+    do {
+      reached = hn::Or(reached, fresh);
+      fresh = hn::AndNot(reached, hop(fresh, along_));
+    } while (any(fresh));
+    return field_.can_cross() ? hop(reached, across_) : fresh;
+  }
+
+  Boards hop(Boards from, const ByPivot& landings) const {
+    const Boards reversed = hn::Ror(hn::ReverseBits(from), skew_);
+    // Several sums, so that none waits long for its last term.
+    std::array<Boards, 3> to{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
+    HWY_UNROLL(20)
+    for (int i = 0; i < field_.size; ++i) {
+      const Boards reflected = hn::Rol(reversed, hn::Set(tag, field_.reflections[i]));
+      to[i % 3] = hn::OrAnd(to[i % 3], reflected, landings[i]);
+    }
+    return hn::Or3(to[0], to[1], to[2]);
+  }
+
+  const Field<Players>& field_;
+  Boards start_;
+  Boards skew_;  // skew_of() each lane
+  ByPivot along_;
+  ByPivot across_;
+  std::array<Boards, 2> reached_{hn::Zero(tag), hn::Zero(tag)};  // by lap
+  Boards finishes_ = hn::Zero(tag);
+};
+
+}  // namespace outback::billabong::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+// What the move generator looks up. field.hpp says how it works.
+
+#include <array>
+#include <cstdint>
+
+#include "outback/engine/billabong/board.hpp"
+
+namespace outback::billabong::detail {
+
+// The squares of one parity, which is whether the column and the row are odd: a byte for each row.
+using Bitboard = std::uint64_t;
+inline constexpr int parities = 4;
+// Where a forward crossing of the stream lands.
+inline constexpr Bitboard left_half = 0x0f0f0f0f0f0f0f0f;
+
+constexpr int parity_of(Point p) { return (p.y & 1) * 2 + (p.x & 1); }
+constexpr int bit_of(Point p) { return (p.y >> 1) * 8 + (p.x >> 1); }
+// What a jumper's parity takes off the rotation in each of its hops.
+constexpr int skew_of(Point p) { return (p.y & 1) * 8 + (p.x & 1); }
+// The square at bit 0 of a spot's bitboard.
+constexpr int corner_of(Spot spot) { return spot & (columns | 1); }
+
+struct alignas(32) ByParity : std::array<Bitboard, parities> {};
+
+// A square, as a pivot. Its landings are those that an otherwise empty board allows.
+struct alignas(64) Pivot {
+  ByParity along{};
+  ByParity across{};      // the landings whose hop crosses the stream
+  ByParity rotation{};    // from offsets to squares
+  Bitboard reflection{};  // the rotation that follows the reversal
+  Bitboard parity{};
+  std::int64_t wide{};  // see Tables::shadows
+};
+
+// A bit for each direction.
+struct Walks {
+  std::array<Spot, directions.size()> to{};
+  std::uint8_t on_board = 0;
+  std::uint8_t finishing = 0;
+};
+
+struct Tables {
+  Tables();
+
+  // The landings around a pivot that another kangaroo rules out, as offsets that wrap around bit 0.
+  // On a board twice as wide the difference of two squares gives both offsets, so a kangaroo's
+  // shadow is `kangaroo.wide - pivot.wide` bytes from the middle one.
+  static constexpr int no_offset = 2 * squares - columns - 1;
+  std::array<ByParity, 2 * no_offset + 1> shadows{};
+  // No offset has these bits of a last bitboard, so they say which neighbour the kangaroo is.
+  static constexpr int first_neighbour_bit = 24;
+
+  std::array<Pivot, squares> pivots{};
+  std::array<Walks, spot_count> walks{};
+  alignas(64) std::array<Spot, 64> from_corner{};  // a bit's square, less bit 0's
+};
+
+extern const Tables tables;
+
+}  // namespace outback::billabong::detail
