@@ -87,7 +87,9 @@ TEST(OutsideBots, CommandsAreSplitAndNeverExpanded) {
 
 TEST(OutsideBots, AServedBotPlaysTheGamesThatItWouldInside) {
   const Scratch scratch;
-  for (const std::string game : {"billabong:players=3", "jackaroo:rules=gulf", "connect4"}) {
+  // A view does not say how near the draw is, so no rollout may get that far.
+  for (const std::string game :
+       {"billabong:players=3", "jackaroo:rules=gulf,max-turns=9999", "connect4"}) {
     const auto games_of = [&](const std::string& bot) {
       fs::remove_all(scratch / "match");
       run_json({"match", game, bot, "greedy", "--games", "2", "--opening", "none", "--out",
