@@ -29,6 +29,7 @@ dependencies:
   - safetensors=0.8
   # Linters
   - clang-tools=22.1
+  - clang-22=22.1  # holds the compiler headers that clang-tidy needs
   - shellcheck=0.11
   - ruff=0.16
   - mypy=2.3
