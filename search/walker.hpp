@@ -170,7 +170,8 @@ class Walker {
     softmax(logits, std::span(policy).first(logits.size()));
     int index = 0;
     for (float left = rng_.uniform(); index + 1 < leaf_.moves.size(); ++index) {
-      if ((left -= policy[index]) <= 0) break;
+      left -= policy[index];
+      if (left <= 0) break;
     }
     return leaf_.moves[index];
   }

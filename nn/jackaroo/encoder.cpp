@@ -55,7 +55,7 @@ int side_of(Seat seat, Seat viewer) { return (seat - viewer) & (seats - 1); }
 // just four ahead and nothing within a card behind.
 int danger(Place cell, Places protected_cells, Places opponents) {
   const unsigned near = cells_from(opponents, around(cell, -13));
-  const int behind = 14 - static_cast<int>(std::bit_width(near & 0x1fff));
+  const int behind = 14 - std::bit_width(near & 0x1fff);
   const int exposure = behind == 14 && (near >> 17 & 1) != 0 ? 15 : behind;
   return contains(protected_cells, cell) ? 0 : exposure;
 }

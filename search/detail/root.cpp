@@ -15,7 +15,7 @@ namespace {
 constexpr int longest_run = 32;
 
 int phases_for(int moves) {
-  return std::max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(moves - 1))));
+  return std::max<int>(1, std::bit_width(static_cast<unsigned>(moves - 1)));
 }
 
 }  // namespace
