@@ -80,9 +80,9 @@ class SparseNetwork final : public Network {
     for (Query& query : queries) {
       alignas(64) std::array<float, Shape::widest> hidden;
       alignas(64) std::array<float, 2 * Shape::widest_head> heads;
-      sum_embeddings(query, hidden.data());
+      sum_embeddings(query, hidden);
       apply_heads(hidden.data(), query.moves.empty() ? value_width_ : value_width_ + policy_width_,
-                  heads.data());
+                  heads);
       add_team_logits(heads.data(), query);
       add_move_logits(heads.data() + value_width_, query);
     }
@@ -91,18 +91,18 @@ class SparseNetwork final : public Network {
  private:
   static constexpr int step = Shape::head_step;
 
-  void sum_embeddings(const Query& query, float* hidden) const {
+  void sum_embeddings(const Query& query, std::span<float> hidden) const {
     in_chunks<64>(width_, [&]<int Size>(int first) {
       Chunk<Size> sum = chunk_at<Size>(embedding_.row(bias_row_) + first);
       for (const Feature feature : query.features) {
         sum += chunk_at<Size>(embedding_.row(feature) + first);
       }
-      Eigen::Map<Chunk<Size>>(hidden + first) = sum.max(0.0F);
+      Eigen::Map<Chunk<Size>>(hidden.data() + first) = sum.max(0.0F);
     });
   }
 
   // Both heads' first layers as one matrix, a row for each hidden unit. Most units are zero.
-  void apply_heads(const float* hidden, int outputs, float* heads) const {
+  void apply_heads(const float* hidden, int outputs, std::span<float> heads) const {
     FixedVector<std::uint16_t, Shape::widest + 1> active;
     for (int unit = 0; unit < width_; ++unit) {
       *active.end() = unit;
@@ -111,7 +111,7 @@ class SparseNetwork final : public Network {
     in_chunks<64>(outputs, [&]<int Size>(int first) {
       Chunk<Size> sum = chunk_at<Size>(heads_.row(width_) + first);
       for (const int unit : active) sum += hidden[unit] * chunk_at<Size>(heads_.row(unit) + first);
-      Eigen::Map<Chunk<Size>>(heads + first) = sum;
+      Eigen::Map<Chunk<Size>>(heads.data() + first) = sum;
     });
   }
 

@@ -65,6 +65,7 @@ template <LearnableGame G>
 GameEntry game_entry() {
   return {
       G::name, G::summary, G::keys,
+      // NOLINTNEXTLINE(performance-unnecessary-value-param): some games add to it.
       [](Spec spec, [[maybe_unused]] std::string_view position) -> std::shared_ptr<const AnyGame> {
         if constexpr (requires { G::infer_options(spec, position); }) {
           G::infer_options(spec, position);

@@ -100,6 +100,10 @@ int run_cli(int argc, char** argv, std::span<const GameEntry> games) {
     return interrupt_requested ? exit_interrupted : status;
   } catch (const Interrupted&) {
     return exit_interrupted;
+  } catch (const std::bad_alloc&) {
+    std::cerr
+        << "outback: out of memory: try fewer threads, or a smaller mb, network or replay window\n";
+    return exit_failure;
   } catch (const std::exception& error) {
     std::cerr << "outback: " << error.what() << '\n';
     return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure;

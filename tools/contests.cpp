@@ -63,8 +63,10 @@ void ContestRunner::report_forfeit(const GameRecord& record) {
   const std::string& bot = record.bots[record.forfeiter];
   const int count = ++forfeits_[bot];
   if (count > most_shown) return;
-  warn(formatted("{} forfeits game {} ({}): {}{}", quote(bot), record.number,
-                 name_of(record.ending), printable(record.reason),
+  const std::int64_t kept = contest_.games_kept();
+  warn(formatted("{} forfeits {} ({}): {}{}", quote(bot),
+                 kept > 0 ? formatted("recorded game {}", kept) : "a game", name_of(record.ending),
+                 printable(record.reason),
                  count == most_shown ? ". Any more are only counted" : ""));
 }
 

@@ -26,7 +26,7 @@ std::vector<Listed> read_entrant_file(const std::string& text) {
       const auto index =
           parts.size() == 3 && parts[0] == "entrant" ? to_integer(parts[1]) : std::nullopt;
       if (!index || (parts[2] != "bot" && parts[2] != "name")) {
-        refuse("unknown key {}: each [[entrant]] takes bot = \"...\" and name = \"...\"",
+        refuse(R"(unknown key {}: each [[entrant]] takes bot = "..." and name = "...")",
                quote(parts.back()));
       }
       const auto* value = std::get_if<std::string>(&entry.value);

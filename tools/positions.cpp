@@ -22,12 +22,13 @@ int for_each_position(const Arguments& arguments,
 
   arguments.game();  // a bad game is one error, not one for each line
   int status = exit_done;
-  std::string line;
-  for (std::int64_t number = 1; read_line(std::cin, line, max_text_length); ++number) {
+  std::int64_t number = 0;
+  const auto answer_line = [&](std::string_view line) {
     throw_if_interrupted();
-    if (number == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
+    if (++number == 1 && line.starts_with(byte_order_mark))
+      line.remove_prefix(byte_order_mark.size());
     const auto position = without_comment(line);
-    if (position.empty()) continue;
+    if (position.empty()) return;
     try {
       if (line.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
       set_up_and_answer(position);
@@ -39,6 +40,14 @@ int for_each_position(const Arguments& arguments,
         notice(formatted("outback: line {}: {}", number, error.what()));
       }
     }
+  };
+  // Lines that end in CR alone arrive together.
+  constexpr std::size_t most_at_once = std::size_t{64} << 20;
+  for (std::string lines; read_line(std::cin, lines, most_at_once);) {
+    if (lines.size() > most_at_once)
+      refuse("the input has over {} MB with no line feed", most_at_once >> 20);
+    lines += '\n';
+    for (const std::string_view line : split_lines(lines)) answer_line(line);
   }
   return status;
 }

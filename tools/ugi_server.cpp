@@ -69,23 +69,10 @@ UgiServer::UgiServer(const Arguments& arguments) : arguments_(arguments) {
   set_game(arguments.game());
 }
 
-// At the end of the input, a search with a limit is left to finish.
-UgiServer::~UgiServer() {
-  if (!search_.valid() || !(infinite_ || interrupt_requested)) return;
-  stop_ = true;
-  stop_.notify_all();
-}
-
-bool UgiServer::handle(std::string_view line) {
+void UgiServer::handle(std::string_view line, const OnSearch& on_search) {
   const auto all = words(line);
-  if (all.empty()) return true;
-  const std::string_view command = all[0];
+  const std::string_view command = all.at(0);
   const Words rest = Words(all).subspan(1);
-  if (command == "isready") {
-    say("readyok");
-    return true;
-  }
-  finish_search(command == "stop" || command == "quit");
   try {
     if (command == "ugi") {
       introduce();
@@ -99,10 +86,10 @@ bool UgiServer::handle(std::string_view line) {
       if (line.size() > ugi::longest_line) refuse("it is over {} MB long", ugi::longest_line >> 20);
       set_position(rest);
     } else if (command == "go") {
-      go(rest);
+      go(rest, on_search);
     } else if (command == "query") {
       say("response " + answer(rest));
-    } else if (command != "stop" && command != "quit") {
+    } else {
       refuse("unknown command {}", quote(command));
     }
   } catch (const InputError& error) {
@@ -111,7 +98,6 @@ bool UgiServer::handle(std::string_view line) {
     if (command == "go") say("bestmove none");
     if (command == "query") say("response none");
   }
-  return command != "quit";
 }
 
 void UgiServer::introduce() {
@@ -160,18 +146,19 @@ void UgiServer::set_position(Words words) {
   episode_ = std::move(episode);
 }
 
-void UgiServer::go(Words words) {
+void UgiServer::go(Words words, const OnSearch& on_search) {
   if (!episode_) refuse("there is no valid position: send one first");
   episode_->require_decision();
-  infinite_ = words.size() == 1 && words[0] == "infinite";
+  const bool infinite = is_infinite(words);
   const Team mover = episode_->turn() % game_->facts().teams;
-  Budget budget = infinite_ ? Budget() : read_limits(words, mover, config_);
-  budget.stop = &stop_;
-  stop_ = false;
-  search_ = std::async(std::launch::async, [this, budget] { search(budget); });
+  Budget budget = infinite ? Budget() : read_limits(words, mover, config_);
+  budget.stop = &on_search();
+  const std::string move = search(budget);
+  if (infinite) budget.stop->wait(false);
+  say("bestmove " + move);
 }
 
-void UgiServer::search(Budget budget) {
+std::string UgiServer::search(const Budget& budget) {
   const auto started = Clock::now();
   std::string move = "none";
   try {
@@ -185,7 +172,9 @@ void UgiServer::search(Budget budget) {
     move = ugi::token_of(analysis.move);
     std::string info = formatted("info nodes {} time {}", analysis.sims,
                                  std::llround(1000 * seconds_since(started)));
-    if (analysis.value) info += formatted(" score cp {}", std::lround(100 * *analysis.value));
+    // With no search, all that `mcts` has seen is one rollout.
+    if (analysis.value && (analysis.sims > 0 || config_.kind != BotKind::mcts))
+      info += formatted(" score cp {}", std::lround(100 * *analysis.value));
     info += " pv";
     for (const std::string& step : analysis.candidates[0].line)
       (info += ' ') += ugi::token_of(step);
@@ -194,8 +183,7 @@ void UgiServer::search(Budget budget) {
     seated_ = false;
     complain(error.what());
   }
-  if (infinite_) stop_.wait(false);
-  say("bestmove " + move);
+  return move;
 }
 
 std::string UgiServer::answer(Words words) const {
@@ -210,14 +198,6 @@ std::string UgiServer::answer(Words words) const {
   const auto team = team_in(question, "turn");
   if (!team) refuse("query takes p1turn and so on, gameover or result, not {}", quote(question));
   return formatted("{}", episode_->turn() % game_->facts().teams == *team);
-}
-
-// Any command but `isready` waits for the search, and ends one that has no limit.
-void UgiServer::finish_search(bool stop) {
-  if (!search_.valid()) return;
-  if (stop || infinite_) stop_ = true;
-  stop_.notify_all();
-  search_.get();
 }
 
 void UgiServer::say(std::string_view line) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <future>
+#include <atomic>
+#include <functional>
 #include <mutex>
 
 #include "outback/selfplay/bots.hpp"
@@ -8,30 +9,33 @@
 
 namespace outback::cli {
 
-// The engine's end of UGI. It answers on standard output, and searches on a thread of its own.
+// The engine's end of UGI. It answers on standard output.
 class UgiServer {
  public:
-  // Throws an InputError if the game or the bot is bad.
-  explicit UgiServer(const Arguments& arguments);
-  UgiServer(const UgiServer&) = delete;
-  UgiServer& operator=(const UgiServer&) = delete;
-  ~UgiServer();
-
-  // False after `quit`. Bad input is answered, not thrown.
-  bool handle(std::string_view line);
-
- private:
   using Words = std::span<const std::string_view>;
 
+  // Throws an InputError if the game or the bot is bad.
+  explicit UgiServer(const Arguments& arguments);
+
+  static bool is_infinite(Words limits) { return limits.size() == 1 && limits[0] == "infinite"; }
+
+  // Called as a search starts. Setting the flag that it returns, and notifying it, ends the search.
+  using OnSearch = std::function<const std::atomic<bool>&()>;
+
+  // Carries out any command but `isready`, `stop` and `quit`, to its end. Bad input is answered,
+  // not thrown.
+  void handle(std::string_view line, const OnSearch& on_search);
+  // From any thread.
+  void say(std::string_view line);
+
+ private:
   void introduce();
   void set_option(Words words);
   void set_game(std::shared_ptr<const AnyGame> game);
   void set_position(Words words);
-  void go(Words words);
-  void search(Budget budget);
+  void go(Words words, const OnSearch& on_search);
+  std::string search(const Budget& budget);
   std::string answer(Words words) const;
-  void finish_search(bool stop);
-  void say(std::string_view line);
   void complain(std::string_view message);
 
   const Arguments& arguments_;
@@ -44,10 +48,7 @@ class UgiServer {
   std::int64_t games_ = 0;
   bool seated_ = false;
 
-  std::atomic<bool> stop_ = false;
-  bool infinite_ = false;
   std::mutex output_mutex_;
-  std::future<void> search_;  // last, so that it is waited for before the rest is destroyed
 };
 
 }  // namespace outback::cli

@@ -133,7 +133,8 @@ std::vector<Checker::Route> Checker::routes(int kangaroo) const {
     found.push_back({Move::of(kangaroo, after_step(from, step)), to, {}});
   }
 
-  const auto hop_on = [&](const Route route) {  // a copy, since `found` grows meanwhile
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): `found` grows meanwhile.
+  const auto hop_on = [&](const Route route) {
     if (route.move.to() == finished) return;
     for (const Point pivot : kangaroos_) {
       const Step step = hop(route.move.to(), pivot);

@@ -85,7 +85,7 @@ class Relay {
     };
     // Five whether or not there are that many, since a branch on the count is a guess.
     for (int i = 0; i < 5; ++i) add_next();
-    while (squares != 0) add_next();
+    while (squares != 0) add_next();  // NOLINT(bugprone-infinite-loop): it takes one each time
   }
 };
 

@@ -33,7 +33,7 @@ inline torch::Device find_device(const std::string& name) {
     refuse("the device must be cpu, cuda or cuda:N, not {}", quote(name));
   }
   const auto index = name == "cuda" ? 0 : parse_integer("the N of cuda:N", name.substr(5), 0, 127);
-  if (const std::int64_t count = torch::cuda::device_count(); index >= count) {
+  if (const int count = static_cast<unsigned char>(torch::cuda::device_count()); index >= count) {
     refuse(
         "there is no device {}: this LibTorch sees {} CUDA devices. Use --device cpu, or build "
         "against a LibTorch with CUDA",

@@ -42,8 +42,7 @@ void Root::start(const SearchSettings& settings, const Plan& plan, std::span<con
 void Root::begin_pass(std::int64_t sims) {
   pass_end_ = started_ + sims;
   target_ = 0;
-  alive_ =
-      static_cast<int>(std::min<std::int64_t>(std::min(settings_.candidates, plan_.moves), sims));
+  alive_ = static_cast<int>(std::min<std::int64_t>({settings_.candidates, plan_.moves, sims}));
   if (alive_ == 0) return;
   std::iota(order_.begin(), order_.end(), 0);
   std::ranges::partial_sort(order_, order_.begin() + alive_, std::greater(), [&](int move) {

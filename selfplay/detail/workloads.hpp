@@ -50,8 +50,8 @@ Workload playout_workload(const G& game, bool counts_plies, std::uint64_t seed) 
 
 // Lists the moves; then encodes, from Engine::features on; then infers, at Engine::evals.
 template <LearnableGame G>
-Workload position_workload(const G& game, Engine part, std::shared_ptr<const Network> network,
-                           std::uint64_t seed) {
+Workload position_workload(const G& game, Engine part,
+                           const std::shared_ptr<const Network>& network, std::uint64_t seed) {
   return [=, positions = typical_positions(game, seed), query = Query()](std::uint64_t) mutable {
     Work work{.count = std::ssize(positions)};
     MoveList<G> moves;
@@ -74,7 +74,7 @@ Workload position_workload(const G& game, Engine part, std::shared_ptr<const Net
 
 template <LearnableGame G>
 Workload search_workload(const G& game, const BotConfig& config,
-                         std::vector<typename G::State> positions, std::uint64_t seed) {
+                         const std::vector<typename G::State>& positions, std::uint64_t seed) {
   return [=, bot = std::shared_ptr(make_bot(game, config))](std::uint64_t unit) {
     const auto& state = positions[unit % positions.size()];
     Rng rng(hash_of(seed, unit));

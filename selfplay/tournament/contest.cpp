@@ -24,7 +24,7 @@ void Contest::keep_in(const fs::path& folder, const std::function<void(double do
   Manifest manifest = Manifest::load(folder);
   in_context(quote(folder.string()), [&] { manifest.extend(wanted); });
   RecordReader reader(records_);
-  while (reader.next()) {
+  for (; reader.next(); ++kept_) {
     try {
       results_.add(reader.record(false));
     } catch (const InputError& error) {
@@ -72,7 +72,10 @@ void Contest::play(const std::function<bool(const GameRecord&)>& heard) {
   options.deadline = Deadline({.stop = &stopped});
   play_fixtures(results_.game(), options, next, [&](const GameRecord& record) {
     if (stopped) return;
-    if (lock_) append_to_file(records_, record.to_json() + '\n');
+    if (lock_) {
+      append_to_file(records_, record.to_json() + '\n');
+      ++kept_;
+    }
     results_.add(record);
     --left_;
     stopped = !heard(record);

@@ -23,6 +23,8 @@ class Contest {
   void schedule(const Series& series, std::int64_t games);
   std::int64_t games_scheduled() const { return scheduled_; }
   std::int64_t games_left() const { return left_; }
+  // How many the folder holds.
+  std::int64_t games_kept() const { return kept_; }
 
   // Every pairing plays an opening before any plays the next. `heard` is told each result in that
   // order, whatever the threads, and returns false to stop there.
@@ -41,6 +43,7 @@ class Contest {
   std::vector<Order> orders_;
   std::int64_t scheduled_ = 0;
   std::int64_t left_ = 0;
+  std::int64_t kept_ = 0;
 };
 
 }  // namespace outback

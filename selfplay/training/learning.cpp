@@ -46,9 +46,9 @@ double Learning::learning_rate(std::int64_t step) const {
          std::sqrt(1 + done / optimiser.decay_steps);
 }
 
-void Learning::catch_up(Counters& counters, Metrics& metrics) {
+void Learning::catch_up(Counters& counters, Metrics& metrics, const Deadline& deadline) {
   const auto& optimiser = settings_.optimiser;
-  while (credit_ >= optimiser.batch && window_.size() > 0 && !interrupt_requested) {
+  while (credit_ >= optimiser.batch && window_.size() > 0 && !deadline.passed()) {
     Rng rng(hash_of(settings_.seed, Stream::batch, counters.steps));
     const double age = window_.draw(optimiser.batch, rng, batch_);
     const double rate = learning_rate(counters.steps);

@@ -22,8 +22,8 @@ class Learning {
 
   ReplayWindow& window() { return window_; }
   void add(GameData game, Counters& counters, Metrics& metrics);
-  // Makes the steps that are due. An interrupt leaves the rest due.
-  void catch_up(Counters& counters, Metrics& metrics);
+  // Makes the steps that are due. The deadline leaves the rest due.
+  void catch_up(Counters& counters, Metrics& metrics, const Deadline& deadline);
 
   const Measures& last_step() const { return last_step_; }
   std::optional<Measures> probe();

@@ -14,9 +14,27 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void read_config(const fs::path& path, const AnyGame& game, TrainSettings& settings) {
+// Returns the game that the file says it is for, if it does.
+std::optional<std::string> read_config(const fs::path& path, const AnyGame& game,
+                                       TrainSettings& settings) {
   const std::string text = read_text_file(path, largest_toml_file);
-  in_context(quote(path.string()), [&] { settings.read(text, game.facts().name); });
+  return in_context(quote(path.string()), [&] { return settings.read(text, game.facts().name); });
+}
+
+// Other data is a change like any other, and is read from its start.
+void choose_source(const TrainRequest& request, TrainPlan& plan) {
+  if (request.data) plan.source.data = fs::weakly_canonical(fs::absolute(*request.data)).string();
+  if (!plan.saved) return;
+  const GameSource& before = plan.saved->source;
+  if (before.data == plan.source.data) {
+    plan.source = before;
+    return;
+  }
+  plan.source.first_game = plan.saved->counters.games;
+  const auto name = [](const GameSource& source) {
+    return source.data.empty() ? "self-play" : source.data;
+  };
+  plan.changes.push_back({"data", name(before), name(plan.source)});
 }
 
 // A new run must not write over, or tidy away, what something else left there.
@@ -70,7 +88,14 @@ TrainPlan TrainPlan::make(const AnyGame& game, const TrainRequest& request) {
 
   if (!folder.root.empty() && fs::exists(folder.config()))
     read_config(folder.config(), game, settings);
-  if (request.config) read_config(*request.config, game, settings);
+  if (request.config) {
+    if (const auto spec = read_config(*request.config, game, settings);
+        spec && *spec != facts.spec) {
+      plan.warnings.push_back(formatted("{} was written for {}, but the command names the game: {}",
+                                        quote(request.config->string()), quote(*spec),
+                                        quote(facts.spec)));
+    }
+  }
   for (const std::string& assignment : request.assignments) {
     in_context("--set " + quote(assignment), [&] { settings.set(assignment); });
   }
@@ -79,7 +104,10 @@ TrainPlan TrainPlan::make(const AnyGame& game, const TrainRequest& request) {
   if (plan.saved) {
     require_same_shape(settings, inherited, run);
     plan.changes = settings.changes_since(inherited);
+    if (request.from)
+      plan.warnings.push_back(run + " goes on from its own weights: --from is for a new run");
   }
+  choose_source(request, plan);
   if (plan.first_model) require_same_shape(settings, inherited, "the model to start from");
   if (!settings.network.is_sparse()) {
     const auto known = torch_backend().architectures();

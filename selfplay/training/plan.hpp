@@ -30,6 +30,8 @@ struct TrainPlan {
   std::vector<TrainSettings::Change> changes{};  // since the save
   std::optional<Model> first_model{};
   std::vector<std::string> openings{};
+  GameSource source{};
+  std::vector<std::string> warnings{};  // of whatever in the request has no effect
 
   // Writes nothing. Throws an InputError for whatever can be known to be wrong before the start.
   static TrainPlan make(const AnyGame& game, const TrainRequest& request);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <ranges>
 
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
@@ -43,11 +45,13 @@ std::map<std::int64_t, fs::path> RunFolder::checkpoints() const {
   return list_numbered(checkpoint_folder(), checkpoint_prefix);
 }
 
-// Odd multiples of the interval go first, then odd multiples of twice the interval, and so on.
-void RunFolder::thin_checkpoints(std::int64_t interval, std::size_t most) const {
+// Odd multiples of their common step go first, then odd multiples of twice the step, and so on.
+void RunFolder::thin_checkpoints(std::size_t most) const {
   for (auto kept = checkpoints(); kept.size() > most;) {
+    std::int64_t step = 0;
+    for (const auto& [games, path] : kept) step = std::gcd(step, games);
     const auto victim = std::ranges::min_element(kept, {}, [&](const auto& entry) {
-      return std::countr_zero(static_cast<std::uint64_t>(entry.first / interval));
+      return std::countr_zero(static_cast<std::uint64_t>(entry.first / step));
     });
     fs::remove(victim->second);
     kept.erase(victim);
@@ -58,10 +62,10 @@ void RunFolder::trim_data(std::uintmax_t bytes, std::int64_t first_needed) const
   const auto shards = list_shards(data());
   std::uintmax_t total = 0;
   bool needed = true;
-  for (auto shard = shards.rbegin(); shard != shards.rend(); ++shard) {
-    total += fs::file_size(shard->second);
-    if (!needed && total > bytes) fs::remove(shard->second);
-    needed = shard->first > first_needed;
+  for (const auto& [first, path] : std::views::reverse(shards)) {
+    total += fs::file_size(path);
+    if (!needed && total > bytes) fs::remove(path);
+    needed = first > first_needed;
   }
 }
 

@@ -24,7 +24,7 @@ struct RunFolder {
   std::map<std::int64_t, std::filesystem::path> checkpoints() const;
 
   // Deletes checkpoints down to `most`, so that those left are evenly spread over the run.
-  void thin_checkpoints(std::int64_t interval, std::size_t most) const;
+  void thin_checkpoints(std::size_t most) const;
   // Deletes the oldest shards beyond `bytes`, but none with games from `first_needed` on.
   void trim_data(std::uintmax_t bytes, std::int64_t first_needed) const;
   // Deletes what a killed run wrote after its last save, when it had played `games`.

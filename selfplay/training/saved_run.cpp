@@ -23,6 +23,10 @@ void SavedRun::save(const std::filesystem::path& path) const {
                    {"window_first_game", text(window_first_game)}},
                   learner};
   signature.write(file);
+  if (!source.data.empty()) {
+    file.metadata["data"] = source.data;
+    file.metadata["data_first_game"] = text(source.first_game);
+  }
   for (const auto& [opponent, score] : ladder_records) {
     file.metadata[std::string(record_prefix) + opponent] = text(score);
   }
@@ -42,8 +46,11 @@ SavedRun SavedRun::load(const std::filesystem::path& path) {
                               .ladder_seconds = file.real("ladder_seconds")},
                  .credit = file.real("credit"),
                  .window_first_game = file.integer("window_first_game"),
+                 .source = {},
                  .ladder_records = {},
                  .learner = std::move(file.tensors)};
+    if (file.metadata.contains("data"))
+      run.source = {file.text("data"), file.integer("data_first_game")};
     for (const auto& [key, value] : file.metadata) {
       if (!key.starts_with(record_prefix)) continue;
       run.ladder_records[key.substr(record_prefix.size())] = file.real(key);

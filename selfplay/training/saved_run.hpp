@@ -7,6 +7,12 @@
 
 namespace outback {
 
+// Where a run's games come from.
+struct GameSource {
+  std::string data;             // a folder of shards, or empty for self-play
+  std::int64_t first_game = 0;  // the games that the run had when it turned to this source
+};
+
 // checkpoints/resume.safetensors. Writing it is what commits a save: shards go before it, and the
 // model after.
 struct SavedRun {
@@ -17,6 +23,7 @@ struct SavedRun {
   Counters counters;
   double credit = 0;
   std::int64_t window_first_game = 0;
+  GameSource source;
   Ladder::Records ladder_records;
   Tensors learner;
 

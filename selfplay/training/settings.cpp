@@ -131,7 +131,8 @@ bool read_heading(const TomlEntry& entry, std::string_view game) {
 
 TrainSettings::TrainSettings(std::string_view game_defaults) { read(game_defaults, {}); }
 
-void TrainSettings::read(std::string_view toml, std::string_view game) {
+std::optional<std::string> TrainSettings::read(std::string_view toml, std::string_view game) {
+  std::optional<std::string> spec;
   const auto fields = fields_of(*this);
   for (const TomlEntry& entry : read_toml(toml)) {
     in_context(formatted("line {}", entry.line), [&] {
@@ -139,7 +140,9 @@ void TrainSettings::read(std::string_view toml, std::string_view game) {
       find_field(fields, entry.key).assign(entry.value);
       network.check();
     });
+    if (entry.key == "game") spec = std::get<std::string>(entry.value);
   }
+  return spec;
 }
 
 void TrainSettings::set(std::string_view assignment) {

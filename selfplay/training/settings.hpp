@@ -68,8 +68,8 @@ struct TrainSettings {
   explicit TrainSettings(std::string_view game_defaults = {});
 
   // These throw an InputError with the line, and for an unknown key the nearest one. A file that
-  // says which game it is for must be for `game`, under any rules.
-  void read(std::string_view toml, std::string_view game);
+  // says which game it is for must be for `game`, under any rules; `read` returns what it says.
+  std::optional<std::string> read(std::string_view toml, std::string_view game);
   void set(std::string_view assignment);  // key=value
   // Refuses values that cannot go together.
   void check() const;

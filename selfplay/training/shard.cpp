@@ -203,9 +203,7 @@ GameData ShardCycle::game(std::int64_t number) {
   const auto& [first, info] = *std::prev(shards_.upper_bound(number % games_));
   if (first != loaded_first_) loaded_ = info.load(game_);
   loaded_first_ = first;
-  GameData data = loaded_[number % games_ - first];
-  data.record.number = number;
-  return data;
+  return loaded_[number % games_ - first];
 }
 
 }  // namespace outback

@@ -32,9 +32,11 @@ class Run {
         counters_(plan_.saved ? plan_.saved->counters : Counters()),
         metrics_(folder_.metrics(), counters_) {
     if (request.data) shards_.emplace(game, *request.data);
-    if (shards_ && !request.seconds && !request.games) request_.games = shards_->games();
+    if (shards_ && !request.seconds && !request.games)
+      request_.games = plan_.source.first_game + shards_->games();
     for (int i = 0; i < request.threads; ++i)
       workers_.emplace_back(game, settings_, plan_.openings);
+    for (const std::string& warning : plan_.warnings) observer.warning(warning);
     if (plan_.first_model) learning_.start_from(plan_.first_model->weights);
     if (plan_.saved) resume(*plan_.saved);
     plan_.saved.reset();
@@ -43,6 +45,7 @@ class Run {
   Counters run() {
     started_ = Clock::now();
     seconds_before_ = last_ladder_ = counters_.seconds;
+    if (request_.seconds) deadline_ = Deadline({.ms = 1000 * (*request_.seconds - now())});
     games_at_ladder_ = counters_.games;
     std::filesystem::create_directories(folder_.checkpoint_folder());
     write_file(folder_.config(), settings_.toml(game_.facts().spec));
@@ -56,6 +59,7 @@ class Run {
       if (now() >= next_ladder() || is_finished()) climb_ladder();
       if (now() >= next_save() || is_finished() || interrupt_requested) write_metrics_and_save();
     }
+    explain_result();
     return counters_;
   }
 
@@ -74,6 +78,22 @@ class Run {
 
   double next_ladder() const { return last_ladder_ + settings_.ladder.seconds; }
 
+  void explain_result() {
+    if (counters_.games > 0 && counters_.steps == 0) {
+      observer_.warning(
+          formatted("nothing has been learned yet: steps start after replay.first_samples = {}, "
+                    "and there are {} samples",
+                    settings_.replay.first_samples, counters_.samples));
+    }
+    if (!std::filesystem::exists(folder_.best())) return;
+    const std::int64_t best = Model::load(folder_.best(), game_.facts().signature).games;
+    if (best == counters_.games) return;
+    observer_.notice(
+        formatted("the ladder's best network, which net:path=DIR plays, is the one after {} games. "
+                  "For the latest, add checkpoint=latest",
+                  best));
+  }
+
   void resume(const SavedRun& saved) {
     in_context(quote(folder_.state().string()),
                [&] { learning_.restore(saved.learner, counters_, saved.credit); });
@@ -91,17 +111,16 @@ class Run {
 
   void refill_window(std::int64_t first) {
     ReplayWindow& window = learning_.window();
-    if (shards_) {
-      for (auto number = first; number < counters_.games; ++number)
-        window.add(shards_->game(number));
-      return;
-    }
     for (const auto& [number, path] : list_shards(folder_.data())) {
       const ShardInfo shard = ShardInfo::read(path);
       if (shard.first_game + shard.games <= first) continue;
       for (GameData& game : shard.load(game_)) {
         if (game.record.number >= first) window.add(std::move(game));
       }
+    }
+    for (auto number = std::max(first, plan_.source.first_game);
+         shards_ && number < counters_.games; ++number) {
+      window.add(stored_game(number));
     }
     if (const auto missing = counters_.games - first - std::ssize(window.games()); missing > 0) {
       observer_.warning(formatted("{} games of the replay window are not in {}: it will refill",
@@ -110,23 +129,19 @@ class Run {
   }
 
   void play_and_learn(double until) {
-    learning_.catch_up(counters_, metrics_);  // after an interrupt, steps may still be due
-    Budget time_left;
-    if (request_.seconds) time_left.ms = 1000 * (*request_.seconds - now());
-    const Deadline deadline(time_left);
+    learning_.catch_up(counters_, metrics_, deadline_);  // steps may be left from the last stop
     const std::int64_t stint_first = counters_.games;
     std::int64_t next = stint_first;
     run_jobs(request_.threads, [&]() -> Job {
       const std::int64_t first = next;
       const std::int64_t round = shards_ ? 1 : settings_.games_in_flight();
       next = std::min(first + round, request_.games.value_or(first + round));
-      if (next == first || deadline.passed() || (first > stint_first && now() >= until)) return {};
+      if (next == first || deadline_.passed() || (first > stint_first && now() >= until)) return {};
       if (shards_)
         return [this, first](int) -> Delivery { return [this, first] { study(first); }; };
-      return [this, first, count = static_cast<int>(next - first),
-              &deadline](int worker) -> Delivery {
+      return [this, first, count = static_cast<int>(next - first)](int worker) -> Delivery {
         const auto began = Clock::now();
-        auto games = workers_[worker].play(*learning_.network(), first, count, deadline);
+        auto games = workers_[worker].play(*learning_.network(), first, count, deadline_);
         const double each = seconds_since(began) / count;
         // Shared, since the pipeline copies a delivery.
         return [this, each, played = std::make_shared<std::vector<GameData>>(std::move(games))] {
@@ -136,10 +151,16 @@ class Run {
     });
   }
 
+  GameData stored_game(std::int64_t number) {
+    GameData game = shards_->game(number - plan_.source.first_game);
+    game.record.number = number;
+    return game;
+  }
+
   void study(std::int64_t number) {
-    if (request_.seconds && now() >= *request_.seconds) return;
+    if (deadline_.passed()) return;
     try {
-      std::array games{shards_->game(number)};
+      std::array games{stored_game(number)};
       take(games, 0);
     } catch (const Interrupted&) {
       return;  // while a shard was loading; the run saves as it stands
@@ -157,7 +178,7 @@ class Run {
       learning_.add(std::move(game), counters_, metrics_);
       if (counters_.games % interval == 0) write_checkpoint();
     }
-    learning_.catch_up(counters_, metrics_);
+    learning_.catch_up(counters_, metrics_, deadline_);
     metrics_.add_learning_time(seconds_since(began));
 
     counters_.seconds = now();
@@ -175,7 +196,7 @@ class Run {
     Model model = learning_.model();
     model.seconds = now();
     model.save(folder_.checkpoint(counters_.games));
-    folder_.thin_checkpoints(settings_.storage.checkpoint_games, settings_.storage.checkpoints);
+    folder_.thin_checkpoints(settings_.storage.checkpoints);
   }
 
   void climb_ladder() {
@@ -197,6 +218,7 @@ class Run {
 
   void report(Ladder::Round round) {
     std::vector<std::string> scores;
+    scores.reserve(round.rungs.size());
     for (const Ladder::Rung& rung : round.rungs) {
       scores.push_back(formatted("{:.0f}% ± {:.0f} against {}", 100 * rung.score,
                                  100 * rung.score_error, printable(rung.opponent)));
@@ -230,10 +252,10 @@ class Run {
       if (shard.is_full() || &game == &window.back())
         shard.write(folder_.data(), signature, "train");
     }
-    SavedRun{signature,        settings_.toml(game_.facts().spec),
-             counters_,        learning_.credit(),
-             window_first,     records_,
-             learning_.state()}
+    SavedRun{signature,    settings_.toml(game_.facts().spec),
+             counters_,    learning_.credit(),
+             window_first, plan_.source,
+             records_,     learning_.state()}
         .save(folder_.state());
     learning_.model().save(folder_.latest());
     folder_.trim_data(std::uintmax_t{1'000'000} * settings_.storage.data_mb, window_first);
@@ -256,6 +278,7 @@ class Run {
   std::vector<SelfPlay> workers_;
 
   Clock::time_point started_;
+  Deadline deadline_;
   double seconds_before_ = 0;
   double last_save_ = 0;
   double last_ladder_ = 0;
@@ -266,11 +289,11 @@ class Run {
 
 }  // namespace
 
-TrainSettings check_training(const AnyGame& game, const TrainRequest& request) {
-  const TrainPlan plan = TrainPlan::make(game, request);
+TrainPlan check_training(const AnyGame& game, const TrainRequest& request) {
+  TrainPlan plan = TrainPlan::make(game, request);
   const Ladder ladder(game, plan.settings, request.device, request.threads);
   if (request.data) static_cast<void>(ShardCycle(game, *request.data));
-  return plan.settings;
+  return plan;
 }
 
 Counters train(const AnyGame& game, const TrainRequest& request, TrainObserver& observer) {

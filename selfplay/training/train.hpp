@@ -24,7 +24,7 @@ class TrainObserver {
 };
 
 // Makes every check that train() would, writes nothing, and returns the settings that it would use.
-TrainSettings check_training(const AnyGame& game, const TrainRequest& request);
+TrainPlan check_training(const AnyGame& game, const TrainRequest& request);
 
 // Starts or resumes the run, and returns its totals once it is saved. An interrupt saves and
 // returns too. Any failure leaves the last save good.

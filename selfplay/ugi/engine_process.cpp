@@ -79,7 +79,7 @@ void EngineProcess::log(char mark, std::string_view line) {
   if (!transcript_.is_open()) return;
   transcript_ << mark << ' ' << printable(line) << '\n' << std::flush;
   if (!transcript_) throw std::runtime_error("cannot write " + quote(transcript_path_.string()));
-  if (std::cmp_less(std::streamoff(transcript_.tellp()), largest_transcript)) return;
+  if (std::cmp_less(static_cast<std::streamoff>(transcript_.tellp()), largest_transcript)) return;
   transcript_ << "(the rest is left out)\n";
   transcript_.close();
 }
@@ -164,7 +164,7 @@ bool EngineProcess::has_exited() const {
 int EngineProcess::kill() {
   if (status_) return *status_;
   ::kill(-pid_, SIGKILL);
-  static_cast<void>(process_.kill());  // in case it left its group
+  std::ignore = process_.kill();  // in case it left its group
   std::pair<int, std::error_code> waited;
   do {
     waited = process_.wait(reproc::infinite);
@@ -190,7 +190,7 @@ void EngineProcess::quit() noexcept {
   try {
     send("quit");
     write_some();
-    static_cast<void>(process_.close(reproc::stream::in));
+    std::ignore = process_.close(reproc::stream::in);
     for (const Deadline grace({.ms = 500}); receive(grace);) {
     }
   } catch (const std::exception&) {

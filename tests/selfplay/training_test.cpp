@@ -226,6 +226,37 @@ TEST_F(Training, CheckpointsAreThinnedEvenlyAndOldShardsGo) {
   EXPECT_GE(list_shards(run.data()).begin()->first, 500);
 }
 
+TEST_F(Training, AWiderCheckpointIntervalStillCoversTheRun) {
+  run_json(train("run") + Words{"--games", "60", "--set", "storage.checkpoint_games=10"});
+  run_json(train("run") + Words{"--games", "1600"});
+  EXPECT_GE(RunFolder{scratch / "run"}.checkpoints().begin()->first, 400);
+}
+
+TEST_F(Training, OtherDataIsAnnouncedAndReadFromItsStart) {
+  for (const char* games : {"200", "150"}) {
+    run_json(
+        {"selfplay", "connect4", "--bot", "greedy", "--games", games, "--out", scratch / games});
+  }
+  EXPECT_EQ(run_json(train("run") + Words{"--data", scratch / "200"})["games"], 200);
+  const Words second = train("run") + Words{"--data", scratch / "150", "--json"};
+  const Outcome outcome = run(second);
+  EXPECT_THAT(outcome.err, HasSubstr("data changes from"));
+  EXPECT_EQ(outcome.lines().back()["games"], 350);
+  EXPECT_EQ(run(second).lines().back()["games"], 350);
+}
+
+TEST_F(Training, WhatHasNoEffectIsPointedOut) {
+  EXPECT_THAT(run(train("run") + Words{"--games", "2"}).err, HasSubstr("nothing has been learned"));
+  EXPECT_THAT(run(train("run") + Words{"--games", "3", "--from", "elsewhere"}).err,
+              HasSubstr("--from is for a new run"));
+  const std::string gulf = scratch.write("gulf.toml", "game = 'jackaroo:rules=gulf'");
+  EXPECT_THAT(run({"train", "jackaroo", "--dry-run", "--config", gulf}).err,
+              HasSubstr("was written for"));
+
+  fs::copy_file(scratch / "run/model.safetensors", scratch / "run/best.safetensors");
+  EXPECT_THAT(run(train("run") + Words{"--games", "4"}).err, HasSubstr("the one after 3 games"));
+}
+
 TEST_F(Training, MetricsHaveEveryFigure) {
   run_json(train("run") + Words{"--games", "300"});
   const Json line = json_lines(scratch / "run/metrics.jsonl").back();

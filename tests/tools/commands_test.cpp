@@ -63,6 +63,14 @@ TEST(Commands, ABadLineOfInputIsNumberedAndTheRestAreAnswered) {
   EXPECT_EQ(lines[3]["position"], "startpos");
 }
 
+TEST(Commands, InputLinesEndInAnyWay) {
+  const Words show{"show", "connect4", "--position", "-", "--json"};
+  const Outcome clean = run(show, "4453\n\n44\n9\n1234\n");
+  EXPECT_EQ(clean.lines().size(), 4);
+  EXPECT_EQ(run(show, "4453\r\r44\r9\r1234\r").out, clean.out);
+  EXPECT_EQ(run(show, "4453\r\n\r\n44\r\n9\r\n1234").out, clean.out);
+}
+
 TEST(Commands, BadInputExitsWithOneMessageThatNamesTheCause) {
   const Scratch scratch;
   const std::string model = source_path("tests/fixtures/run-1/model.safetensors");

@@ -97,6 +97,12 @@ TEST_F(Tournament, ARunGivesARatingCurveAndItsChangeIsRefused) {
   expect_refusal(match, "'mine' has changed");
 }
 
+TEST_F(Tournament, AMatchIsNotPlayedAgainWithItsBotsSwapped) {
+  const Words rest{"--games", "10", "--out", scratch / "swapped"};
+  run_json(Words{"match", "connect4", "greedy", "random"} + rest);
+  expect_refusal(Words{"match", "connect4", "random", "greedy"} + rest, "the other way round");
+}
+
 TEST_F(Tournament, EverySeatPlaysEveryOpening) {
   run_json({"tournament", "billabong:players=3", "greedy", "alphabeta:depth=2", "--games", "6",
             "--out", scratch / "cup"});

@@ -67,6 +67,22 @@ TEST(Engine, AnswersEveryKindOfGoAndQuery) {
                   StartsWith("bestmove W_9,9_8,"), "response true", "response p2win"));
 }
 
+TEST(Engine, CommandsThatWaitForASearchDoNotHoldUpItsStop) {
+  EXPECT_THAT(answers("connect4", "mcts",
+                      "position startpos\ngo nodes 1000000000\nquery p1turn\nisready\nstop\n"),
+              ElementsAre("readyok", StartsWith("bestmove "), "response true"));
+}
+
+TEST(Engine, OneRolloutIsNoScore) {
+  EXPECT_THAT(run({"engine", "connect4"}, "position startpos\ngo nodes 0\n").out,
+              AllOf(HasSubstr("bestmove"), testing::Not(HasSubstr("score"))));
+}
+
+TEST(Engine, ServesAnOutsideBotForManyMoves) {
+  EXPECT_THAT(answers("connect4", served("connect4", "greedy"), "position fen 17171\ngo\ngo\ngo\n"),
+              ElementsAre("bestmove 1", "bestmove 1", "bestmove 1"));
+}
+
 TEST(Engine, BadInputIsAnsweredAndItGoesOn) {
   const auto error = [](const char* cause) {
     return AllOf(StartsWith("info string error "), HasSubstr(cause));

@@ -52,8 +52,9 @@ Baseline read_baseline(const std::string& path) {
       const Json& error = row.at("per_second_error");
       baseline[{row.at("game"), row.at("what"), row.at("threads")}] = {
           row.at("per_second"), error.is_null() ? 0 : error.get<double>(), row.at("signature")};
-    } catch (const Json::exception&) {
-      refuse("{}, line {}: it is not a row from 'outback bench --json'", quote(path), number);
+    } catch (const Json::exception& error) {
+      refuse("{}, line {}: it is not a row from 'outback bench --json': {}", quote(path), number,
+             printable(error.what()));
     }
   }
   if (baseline.empty()) refuse("{} holds no rows from 'outback bench --json'", quote(path));

@@ -3,7 +3,7 @@
 #include "outback/selfplay/ugi/protocol.hpp"
 #include "outback/tools/commands/commands.hpp"
 #include "outback/tools/entrants.hpp"
-#include "outback/tools/ugi_server.hpp"
+#include "outback/tools/ugi_queue.hpp"
 
 namespace outback::cli {
 namespace {
@@ -11,9 +11,10 @@ namespace {
 int run(const Arguments& arguments) {
   if (arguments.json()) refuse("engine speaks UGI, so it cannot take --json");
   UgiServer server(arguments);
+  UgiQueue queue(server);
   std::string line;
-  while (read_line(std::cin, line, ugi::longest_line) && server.handle(line))
-    throw_if_interrupted();
+  while (read_line(std::cin, line, ugi::longest_line) && queue.add(line)) throw_if_interrupted();
+  queue.finish();
   return exit_done;
 }
 

@@ -42,6 +42,10 @@ int run(const Arguments& arguments) {
   number_equal_labels(entrants);
   Results results(*game, std::move(entrants), false);
   ContestRunner runner(arguments, results, roster.play_options());
+  if (game->facts().teams == 2 && results.find(1, 0) != nullptr && results.find(0, 1) == nullptr) {
+    refuse("{} holds this match with the bots the other way round: swap them to resume it",
+           quote(arguments.text("--out")));
+  }
   const Series& series = results.series(0, 1);
   const Tally& tally = series.tally();
   runner.schedule(series, games);

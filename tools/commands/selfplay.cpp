@@ -35,11 +35,12 @@ class Dataset {
     ++games;
     samples += game.samples.size();
     shard_.add(game);
-    if (shard_.is_full()) flush();
+    if (shard_.is_full() || seconds_since(flushed_) >= flush_seconds) flush();
   }
 
   void flush() {
     if (shard_.games() > 0) files.push_back(shard_.write(folder_, signature_, source_).string());
+    flushed_ = Clock::now();
   }
 
   std::int64_t games = 0;
@@ -47,10 +48,13 @@ class Dataset {
   std::vector<std::string> files;
 
  private:
+  static constexpr double flush_seconds = 60;  // the most that a kill can lose
+
   Signature signature_;
   std::filesystem::path folder_;
   std::string source_;
   ShardWriter shard_;
+  Clock::time_point flushed_ = Clock::now();
 };
 
 GameData play_one(Table& table, std::span<const BotConfig* const> by_seat, std::int64_t number,

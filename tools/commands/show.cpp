@@ -62,7 +62,8 @@ void step_through(const Arguments& arguments, const GameRecord& record) {
   const auto last =
       replay(*game, record, only.value_or(record.moves.size()), [&](const AnyEpisode& episode) {
         throw_if_interrupted();
-        if (++ply != only.value_or(ply)) return;
+        ++ply;
+        if (only && ply != *only) return;
         if (arguments.json()) {
           Json object = describe(*game, episode);
           object.update({{"ply", ply}, {"move", ply > 0 ? Json(record.moves[ply - 1]) : Json()}});

@@ -43,7 +43,9 @@ int run(const Arguments& arguments) {
   const auto game = arguments.game();
   const TrainRequest request = read_request(arguments);
   if (arguments.has("--dry-run")) {
-    const std::string config = check_training(*game, request).toml(game->facts().spec);
+    const TrainPlan plan = check_training(*game, request);
+    for (const std::string& warning : plan.warnings) warn(warning);
+    const std::string config = plan.settings.toml(game->facts().spec);
     arguments.json() ? print({{"config", config}}) : print_text(config);
     return exit_done;
   }
