@@ -43,6 +43,7 @@ concept LearnableGame =
                         std::span<const typename G::Move> moves, Query query) {
       { Encoder<G>::layout(game) } -> std::same_as<FeatureLayout>;
       // The state shows only what the viewer can see. Any moves are the viewer's own.
+      // Answers are cached, so it must read nothing of the state that game.key() leaves out.
       Encoder<G>::encode(game, state, viewer, moves, query);
       // TOML: the training settings in which this game departs from the common defaults.
       { Encoder<G>::training_defaults } -> std::convertible_to<std::string_view>;

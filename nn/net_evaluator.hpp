@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "outback/nn/evaluation_cache.hpp"
 #include "outback/nn/features.hpp"
 #include "outback/nn/network.hpp"
 #include "outback/search/evaluator.hpp"
@@ -35,15 +36,19 @@ class NetEvaluator {
       : game_(game), network_(std::move(network)) {}
 
   Evaluation evaluate(const Leaf<G>& leaf, Rng& /*rng*/) {
+    if (const auto known = cache_.find(game_, leaf)) return *known;
     encode(game_, leaf, query_);
     network_->evaluate({&query_, 1});
-    return decode(game_, leaf.viewer, query_);
+    const Evaluation evaluation = decode(game_, leaf.viewer, query_);
+    cache_.keep(evaluation);
+    return evaluation;
   }
 
  private:
   G game_;
   std::shared_ptr<const Network> network_;
   Query query_;
+  EvaluationCache<G> cache_;
 };
 
 }  // namespace outback

@@ -27,10 +27,15 @@ class SelfPlayerOf final : public SelfPlayer {
     asked_ = nullptr;
     searching_ = false;
     sims_ = 0;
+    cache_.change_network();
   }
 
   bool advance(Query& query) override {
-    if (asked_ != nullptr) take(decode(game_, asked_->viewer, query));
+    if (asked_ != nullptr) {
+      const Evaluation evaluation = decode(game_, asked_->viewer, query);
+      if (searching_) cache_.keep(evaluation);
+      take(evaluation);
+    }
     asked_ = next_leaf();
     if (asked_ == nullptr) return false;
     encode(game_, *asked_, query);
@@ -90,7 +95,11 @@ class SelfPlayerOf final : public SelfPlayer {
   const Leaf<G>* next_leaf() {
     for (;;) {
       if (searching_) {
-        if (const Leaf<G>* leaf = walker_.next()) return leaf;
+        while (const Leaf<G>* leaf = walker_.next()) {
+          const auto known = cache_.find(game_, *leaf);
+          if (!known) return leaf;
+          walker_.answer(*known);
+        }
         play_chosen_move();
       }
       if (is_over(game_, episode().state())) return nullptr;
@@ -129,6 +138,7 @@ class SelfPlayerOf final : public SelfPlayer {
   std::span<const std::string> openings_;
   Tree<G> tree_;
   Walker<G> walker_;
+  EvaluationCache<G> cache_;
 
   std::int64_t number_ = 0;
   std::uint64_t seed_ = 0;

@@ -2,6 +2,7 @@
 
 #include "outback/engine/playout.hpp"
 #include "outback/nn/backend.hpp"
+#include "outback/nn/net_evaluator.hpp"
 #include "outback/tools/games.hpp"
 #include "support/games.hpp"
 #include "support/program.hpp"
@@ -67,6 +68,49 @@ TYPED_TEST(Networks, EigenAgreesWithLibTorch) {
     EXPECT_NE(eigen[1].team_logits, asked[1].team_logits);
     EXPECT_NE(eigen[1].move_logits, asked[1].move_logits);
   }
+}
+
+class CountingNetwork final : public Network {
+ public:
+  explicit CountingNetwork(const Model& model) : network_(make_network(model)) {}
+  void evaluate(std::span<Query> queries) const override {
+    ++calls;
+    network_->evaluate(queries);
+  }
+
+  mutable int calls = 0;
+
+ private:
+  std::shared_ptr<const Network> network_;
+};
+
+TYPED_TEST(Networks, TheCacheSavesWorkAndChangesNoAnswer) {
+  const auto game = game_with<TypeParam>();
+  const Model model = random_model(signature_of(game), Shape());
+  const auto plain = make_network(model);
+  const auto counting = std::make_shared<CountingNetwork>(model);
+  NetEvaluator evaluator(game, counting);
+  Rng rng(4);
+  const auto start = game.opening(rng);
+  constexpr int walks = 2000;
+  for (int walk = 0; walk < walks; ++walk) {
+    Leaf<TypeParam> leaf;
+    leaf.state = start;
+    game.legal_moves(leaf.state, leaf.moves);
+    for (int ply = 0; ply < 3; ++ply) {
+      game.play(leaf.state, leaf.moves[rng.below(std::min(3, leaf.moves.size()))]);
+      game.legal_moves(leaf.state, leaf.moves);
+    }
+    if (walk % 2 == 0) std::ranges::reverse(leaf.moves);
+    leaf.viewer = game.turn(leaf.state);
+    Query query;
+    encode(game, leaf, query);
+    plain->evaluate({&query, 1});
+    const Evaluation answer = evaluator.evaluate(leaf, rng);
+    ASSERT_EQ(answer.values, decode(game, leaf.viewer, query).values);
+    ASSERT_TRUE(std::ranges::equal(answer.logits, query.move_logits));
+  }
+  EXPECT_EQ(counting->calls < walks / 2, !HiddenGame<TypeParam>) << counting->calls;
 }
 
 TEST(Residual, ABatchGivesWhatSinglePositionsGive) {
