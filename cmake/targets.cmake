@@ -42,4 +42,9 @@ function(outback_program name)
   set_target_properties(${name} PROPERTIES BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   # An RPATH, unlike a RUNPATH, also holds when a sanitizer makes the dlopen call.
   target_link_options(${name} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
+  # Long-lived games among short-lived tensors fragment glibc's heap, to twice this allocator's size.
+  if(NOT OUTBACK_SANITIZE)
+    find_package(TBB REQUIRED COMPONENTS tbbmalloc_proxy)
+    target_link_libraries(${name} PRIVATE TBB::tbbmalloc_proxy)
+  endif()
 endfunction()
