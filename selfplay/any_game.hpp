@@ -169,7 +169,7 @@ class AnyGame {
   virtual void rebuild_features(GameData& data) const = 0;
 
   // For one thread.
-  virtual Workload workload(Engine part, std::shared_ptr<const Network> network,
+  virtual Workload workload(Engine part, const std::shared_ptr<const Network>& network,
                             std::uint64_t seed) const = 0;
 };
 

@@ -49,9 +49,9 @@ class GameOf final : public AnyGame {
     detail::rebuild_features(static_cast<EpisodeOf<G>&>(*replayed).trajectory.episode, data);
   }
 
-  Workload workload(Engine part, std::shared_ptr<const Network> network,
+  Workload workload(Engine part, const std::shared_ptr<const Network>& network,
                     std::uint64_t seed) const override {
-    return make_workload(game_, part, std::move(network), seed);
+    return make_workload(game_, part, network, seed);
   }
 
  private:

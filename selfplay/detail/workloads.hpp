@@ -85,7 +85,7 @@ Workload search_workload(const G& game, const BotConfig& config,
 }
 
 template <LearnableGame G>
-Workload make_workload(const G& game, Engine part, std::shared_ptr<const Network> network,
+Workload make_workload(const G& game, Engine part, const std::shared_ptr<const Network>& network,
                        std::uint64_t seed) {
   if (part == Engine::playouts || part == Engine::plies) {
     return playout_workload(game, part == Engine::plies, seed);
@@ -106,9 +106,9 @@ Workload make_workload(const G& game, Engine part, std::shared_ptr<const Network
     const BotConfig mcts{.kind = BotKind::mcts,
                          .budget = {.sims = long_rollouts ? 500 : 10'000, .analyse = true},
                          .search = rollout_search()};
-    return search_workload(game, mcts, std::move(openings), seed);
+    return search_workload(game, mcts, openings, seed);
   }
-  return position_workload(game, part, std::move(network), seed);
+  return position_workload(game, part, network, seed);
 }
 
 }  // namespace outback::detail
