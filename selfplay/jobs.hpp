@@ -9,7 +9,7 @@ inline constexpr int most_threads = 1024;
 // The cores that this process may use.
 int available_threads();
 
-// What is done with a job's result. May be empty.
+// What is done with a job's result. May be empty. It is never copied, so it can own a large one.
 using Delivery = std::function<void()>;
 // Given the number of the thread that runs it, from 0 up to `threads`.
 using Job = std::function<Delivery(int worker)>;

@@ -143,10 +143,7 @@ class Run {
         const auto began = Clock::now();
         auto games = workers_[worker].play(*learning_.network(), first, count, deadline_);
         const double each = seconds_since(began) / count;
-        // Shared, since the pipeline copies a delivery.
-        return [this, each, played = std::make_shared<std::vector<GameData>>(std::move(games))] {
-          take(*played, each);
-        };
+        return [this, each, played = std::move(games)]() mutable { take(played, each); };
       };
     });
   }

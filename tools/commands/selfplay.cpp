@@ -98,9 +98,8 @@ int run(const Arguments& arguments) {
     run_jobs(options.threads, [&]() -> Job {
       if (next >= total) return {};
       return [&, number = next++](int worker) -> Delivery {
-        return [&, data = std::make_shared<GameData>(
-                       play_one(tables[worker], by_seat, number, targets))] {
-          dataset.add(*data);
+        return [&, data = play_one(tables[worker], by_seat, number, targets)] {
+          dataset.add(data);
           progress.update(static_cast<double>(dataset.games) / static_cast<double>(total),
                           [&] { return progress.count_text(dataset.games, total, before); });
         };
