@@ -16,6 +16,7 @@ struct Leaf {
   Seat viewer;
   MoveList<G> moves;  // those to give logits for; none if only values are wanted
   bool wants_values;
+  bool is_root = false;  // there is one in a search, so it is worth more time
 };
 
 struct Evaluation {

@@ -40,6 +40,7 @@ class Tree {
     position_.state = view.now();
     position_.viewer = view.seat();
     position_.wants_values = !HiddenGame<G>;
+    position_.is_root = true;
     view.fresh_moves(game_, position_.moves);
     sims_ = budget.sims;
     sims_so_far_ = budget.sims_so_far;
@@ -55,9 +56,8 @@ class Tree {
   void start(const Evaluation& evaluation, Rng& rng) {
     const Seat seat = position_.viewer;
     const int moves = position_.moves.size();
-    SearchSettings settings = settings_;
-    if constexpr (HiddenGame<G>) settings.candidates = moves;
-    root_.start(settings, {seat, seat % game_.teams(), moves, sims_}, evaluation.logits,
+    root_.start(settings_, {seat, seat % game_.teams(), moves, sims_, HiddenGame<G>},
+                evaluation.logits,
                 position_.wants_values ? std::optional(evaluation.values) : std::nullopt, rng);
     for (int move = 0; move < moves; ++move) subtrees_[move].store(0, std::memory_order_relaxed);
     arena_.reset(std::min(settings_.memory_bytes, bytes_needed()));

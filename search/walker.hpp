@@ -9,9 +9,10 @@ namespace outback {
 // Runs a Tree's simulations, one after another. It stops at each leaf, and goes on when it is given
 // the evaluation, so its caller may evaluate at once, gather a batch, or run one on each thread.
 //
-// In a hidden game a simulation samples the hands, and only the searcher's own decisions are
-// nodes. Every other seat moves by policy from its own view, so none can learn the sampled cards.
-// A leaf there is the position just after one of the searcher's moves.
+// In a hidden game a root move's first simulation values the position after it. Each later one
+// samples the hands and plays them out, to the end of the deal, where nothing is hidden any more.
+// Only the searcher's own decisions are nodes. Every other move is the policy's best from the
+// mover's own view, so no seat can learn the sampled cards.
 template <Game G>
 class Walker {
  public:
@@ -44,12 +45,11 @@ class Walker {
       return;
     }
     if constexpr (HiddenGame<G>) {
-      const bool own = request == Request::own_policy;
-      if (Node* node = own ? add_node(evaluation) : nullptr) {
+      if (Node* node = request == Request::priors ? add_node(evaluation) : nullptr) {
         descend(*node);
       } else {
-        game_.play(leaf_.state, sample_move(evaluation.logits));
-        at_new_edge_ = own;
+        in_tree_ &= request != Request::priors;
+        play(best_move(evaluation.logits));
       }
       walk();
     }
@@ -65,7 +65,7 @@ class Walker {
   using Node = detail::Node<Move>;
   using Lock = tbb::spin_mutex::scoped_lock;
 
-  enum class Request : std::uint8_t { nothing, values, own_policy, other_policy };
+  enum class Request : std::uint8_t { nothing, values, priors, move };
 
   struct Step {
     Node* node;
@@ -84,13 +84,13 @@ class Walker {
     const std::int64_t visit = run_.first + tally_.visits;
     leaf_.state = tree_.position_.state;
     if constexpr (HiddenGame<G>) {
-      // Every root move meets the same hands and deals in the same order, so luck cancels out.
+      // Every root move meets the same hands in the same order, so luck cancels out.
       rng_ = Rng(hash_of(tree_.seed_, visit));
-      deal_rng_ = Rng(rng_.next());
       if (tree_.samples_) leaf_.state = tree_.sampler_.sample(rng_);
-      at_new_edge_ = visit == 0;
+      is_first_visit_ = visit == 0;
+      in_tree_ = true;
     }
-    game_.play(leaf_.state, tree_.position_.moves[run_.move]);
+    play(tree_.position_.moves[run_.move]);
     depends_on_sample_ = HiddenGame<G> && !is_over(game_, leaf_.state);
     link_ = &tree_.subtrees_[run_.move];
     path_.clear();
@@ -127,24 +127,29 @@ class Walker {
   }
 
   void step_hidden() {
-    const Seat searcher = tree_.position_.viewer;
-    if (at_new_edge_) {
+    if (is_first_visit_ || game_.awaits_deal(leaf_.state)) {
       leaf_.moves.clear();
-      ask(Request::values, searcher);
+      // A network values the position after a move from its mover's side.
+      ask(Request::values, last_mover_);
       return;
     }
-    if (game_.awaits_deal(leaf_.state)) game_.deal(leaf_.state, deal_rng_);
     const Seat mover = game_.turn(leaf_.state);
-    if (Node* node = mover == searcher ? find_view() : nullptr) {
+    const bool at_node = in_tree_ && mover == tree_.position_.viewer;
+    if (Node* node = at_node ? find_view() : nullptr) {
       descend(*node);
       return;
     }
     game_.legal_moves(leaf_.state, leaf_.moves);
-    if (mover != searcher && leaf_.moves.size() == 1) {
-      game_.play(leaf_.state, leaf_.moves[0]);
+    if (leaf_.moves.size() == 1) {
+      play(leaf_.moves[0]);
     } else {
-      ask(mover == searcher ? Request::own_policy : Request::other_policy, mover);
+      ask(at_node ? Request::priors : Request::move, mover);
     }
+  }
+
+  void play(Move move) {
+    if constexpr (HiddenGame<G>) last_mover_ = game_.turn(leaf_.state);
+    game_.play(leaf_.state, move);
   }
 
   // The node for what the searcher now sees. If there is none, link_ is left where it belongs.
@@ -164,16 +169,9 @@ class Walker {
     leaf_.wants_values = request == Request::values;
   }
 
-  Move sample_move(std::span<const float> logits) {
+  Move best_move(std::span<const float> logits) {
     if (logits.empty()) return rng_.pick(leaf_.moves);
-    std::array<float, G::max_moves> policy;
-    softmax(logits, std::span(policy).first(logits.size()));
-    int index = 0;
-    for (float left = rng_.uniform(); index + 1 < leaf_.moves.size(); ++index) {
-      left -= policy[index];
-      if (left <= 0) break;
-    }
-    return leaf_.moves[index];
+    return leaf_.moves[static_cast<int>(std::ranges::max_element(logits) - logits.begin())];
   }
 
   void descend(Node& node) {
@@ -182,12 +180,12 @@ class Walker {
       Lock lock;
       lock_if_shared(lock, node.mutex);
       index = node.select(tree_.settings_.exploration);
-      if constexpr (HiddenGame<G>) at_new_edge_ = node.visits_of(index) == 0;
+      if constexpr (HiddenGame<G>) in_tree_ = node.visits_of(index) > 0;
       if (shared_) node.reserve(index);
     }
     path_.push_back({&node, index});
     link_ = &node.edge(index).child;
-    game_.play(leaf_.state, node.edge(index).move);
+    play(node.edge(index).move);
   }
 
   // Null if the tree is full. If another thread got there first, the node stays unlinked.
@@ -215,7 +213,11 @@ class Walker {
     }
     levels_ += std::ssize(path_) + 1;
     ++tally_.visits;
-    for (Seat seat = 0; seat < max_seats; ++seat) tally_.total[seat] += values[seat];
+    const int weight = HiddenGame<G> && is_first_visit_ ? tree_.settings_.first_value_weight : 1;
+    tally_.weight += weight;
+    for (Seat seat = 0; seat < max_seats; ++seat) {
+      tally_.total[seat] += static_cast<float>(weight) * values[seat];
+    }
     if (proof.known()) {
       tally_.proof = proof;
       tally_.proven_values = values_of(game_, proof.result);
@@ -226,7 +228,6 @@ class Walker {
   G game_;
   bool shared_ = false;
   Rng rng_{0};
-  Rng deal_rng_{0};
   detail::Arena::Cursor cursor_;
   detail::Root::Run run_;
   detail::Root::Tally tally_;
@@ -238,7 +239,9 @@ class Walker {
   std::vector<Step> path_;
   std::atomic<detail::Link>* link_ = nullptr;  // to the node for leaf_.state
   std::uint64_t key_ = 0;
-  bool at_new_edge_ = false;
+  Seat last_mover_ = 0;
+  bool is_first_visit_ = false;
+  bool in_tree_ = false;
   bool depends_on_sample_ = false;  // so that its result proves nothing
 };
 

@@ -7,12 +7,14 @@
 #include <numeric>
 #include <tuple>
 
+#include "outback/search/budget.hpp"
 #include "outback/search/softmax.hpp"
 
 namespace outback::detail {
 namespace {
 
 constexpr int longest_run = 32;
+constexpr float least_variance = 0.1F;
 
 int phases_for(int moves) {
   return std::max<int>(1, std::bit_width(static_cast<unsigned>(moves - 1)));
@@ -36,7 +38,9 @@ void Root::start(const SearchSettings& settings, const Plan& plan, std::span<con
   order_.resize(plan.moves);
   won_ = false;
   started_ = trusted_ = 0;
-  begin_pass(plan.sims.value_or(2 * std::min(settings.candidates, plan.moves)));
+  if (plan.paired) settings_.candidates = plan.moves;
+  begin_pass(
+      plan.sims.value_or(plan.paired ? most_sims : 2 * std::min(settings.candidates, plan.moves)));
 }
 
 void Root::begin_pass(std::int64_t sims) {
@@ -53,7 +57,23 @@ void Root::begin_pass(std::int64_t sims) {
 
 void Root::begin_phase() {
   const std::int64_t share = std::int64_t{phases_for(alive_)} * alive_;
-  target_ += std::max<std::int64_t>(1, (pass_end_ - started_) / share);
+  target_ +=
+      std::max<std::int64_t>(1, plan_.paired ? target_ / 16 : (pass_end_ - started_) / share);
+}
+
+void Root::narrow_field() {
+  if (!plan_.paired) {
+    rank(std::exchange(alive_, std::min(alive_, std::max(2, (alive_ + 1) / 2))));
+    return;
+  }
+  rank(alive_);
+  const Option& leader = options_[order_[0]];
+  // By the lesser count, since another thread may not have reported a move's simulations yet.
+  const auto trails = [&](const Option& option) {
+    const auto weight = static_cast<float>(std::min(leader.weight, option.weight));
+    return (mean(leader) - mean(option)) * std::sqrt(weight) > settings_.race_margin;
+  };
+  while (alive_ > 2 && trails(options_[order_[alive_ - 1]])) --alive_;
 }
 
 // Sorts the first `count` moves, after replacing any that are proven to lose with the next in line.
@@ -84,11 +104,10 @@ std::optional<Root::Run> Root::claim(int previous_move) {
     if (move < 0) trusted_ = std::max(trusted_, target_);
 
     if (started_ >= pass_end_) {
-      if (plan_.sims) break;
+      if (plan_.sims || plan_.paired) break;
       begin_pass(started_);
     } else if (move < 0) {
-      const int ranked = std::exchange(alive_, std::min(alive_, std::max(2, (alive_ + 1) / 2)));
-      rank(ranked);
+      narrow_field();
       begin_phase();
     } else {
       Option& option = options_[move];
@@ -104,15 +123,16 @@ std::optional<Root::Run> Root::claim(int previous_move) {
 
 void Root::report(int move, const Tally& tally) {
   Option& option = options_[move];
-  const auto before = static_cast<double>(option.visits);
+  const auto before = static_cast<double>(option.weight);
   option.visits += tally.visits;
+  option.weight += tally.weight;
   for (Seat seat = 0; seat < max_seats; ++seat) {
     // Once a move is proven, every visit counts as the proven result.
     if (tally.proof.known()) {
-      option.total[seat] = tally.proven_values[seat] * static_cast<double>(option.visits);
+      option.total[seat] = tally.proven_values[seat] * static_cast<double>(option.weight);
     } else {
       option.total[seat] +=
-          option.proof.known() ? option.total[seat] / before * tally.visits : tally.total[seat];
+          option.proof.known() ? option.total[seat] / before * tally.weight : tally.total[seat];
     }
   }
   if (tally.proof.known()) option.proof = tally.proof;
@@ -121,12 +141,22 @@ void Root::report(int move, const Tally& tally) {
 
 float Root::mean(const Option& option) const {
   if (option.visits == 0) return evaluation_ ? (*evaluation_)[plan_.seat] : 0;
-  return static_cast<float>(option.total[plan_.seat] / static_cast<double>(option.visits));
+  return static_cast<float>(option.total[plan_.seat] / static_cast<double>(option.weight));
 }
 
+// Near a sure result the moves' values are squeezed together. Dividing by the result's variance
+// spreads them out again, so that a lopsided position still teaches the policy something.
 float Root::value_scale() const {
+  double total = 0;
+  double weight = 0;
+  for (const Option& option : options_) {
+    total += option.total[plan_.seat];
+    weight += static_cast<double>(option.weight);
+  }
+  const auto value = static_cast<float>(total / std::max(weight, 1.0));
+  const float variance = std::max(1 - value * value, least_variance);
   const auto most = std::ranges::max(options_, {}, &Option::visits).visits;
-  return settings_.value_weight * (1 + static_cast<float>(most) / 50);
+  return settings_.value_weight * (1 + static_cast<float>(most) / 50) / variance;
 }
 
 // Proofs come first. Then only moves that were searched as far as the last finalists can win,
@@ -156,7 +186,7 @@ std::optional<Values> Root::values(int move) const {
   if (option.visits == 0) return std::nullopt;
   Values values{};
   for (Seat seat = 0; seat < max_seats; ++seat) {
-    values[seat] = static_cast<float>(option.total[seat] / static_cast<double>(option.visits));
+    values[seat] = static_cast<float>(option.total[seat] / static_cast<double>(option.weight));
   }
   return values;
 }

@@ -14,6 +14,9 @@ namespace outback::detail {
 
 // Shares simulations among the root's moves by Gumbel sequential halving (Danihelka et al., 2022).
 // Moves are indices here. Without a budget, the halving repeats with twice as many each time.
+//
+// Paired simulations are raced instead. The nth of every move meets the same luck, which cancels
+// only between equal counts. So the moves keep in step, and one that falls behind is out for good.
 class Root {
  public:
   // Simulations of one move, handed to a thread together. A move's are numbered from 0.
@@ -26,6 +29,7 @@ class Root {
   // What a run found.
   struct Tally {
     int visits = 0;
+    int weight = 0;  // what those visits count for in the total
     Values total{};
     Proof proof{};
     Values proven_values{};
@@ -36,6 +40,7 @@ class Root {
     Team team;
     int moves;
     std::optional<std::int64_t> sims;
+    bool paired = false;
   };
 
   void start(const SearchSettings& settings, const Plan& plan, std::span<const float> logits,
@@ -66,6 +71,7 @@ class Root {
     float lead = 0;  // noise, and the weighted logit
     std::int64_t started = 0;
     std::int64_t visits = 0;
+    std::int64_t weight = 0;
     std::array<double, max_seats> total{};
     Proof proof{};
   };
@@ -74,6 +80,7 @@ class Root {
   float value_scale() const;
   void begin_pass(std::int64_t sims);
   void begin_phase();
+  void narrow_field();
   void rank(int count);
 
   SearchSettings settings_;
