@@ -26,6 +26,7 @@ struct StepSettings {
   double weight_decay;
   double clip_norm;
   double policy_weight;
+  double epsilon = 1e-7;
 };
 
 // A network in training, with its AdamW state and a running average of its weights. It uses one

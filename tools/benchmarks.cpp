@@ -80,7 +80,7 @@ Workload Bench::self_play() {
 
 Workload Bench::training() {
   constexpr int window_size = 10'000;
-  const auto window = std::make_shared<ReplayWindow>(window_size);
+  const auto window = std::make_shared<ReplayWindow>();
   SelfPlay player(*game_, settings_, {});
   for (std::int64_t number = 0; window->size() < window_size; ++number) {
     for (GameData& game : player.play(*network(), number, 1)) window->add(std::move(game));
@@ -93,8 +93,7 @@ Workload Bench::training() {
           batch = Samples()](std::uint64_t unit) mutable {
     Rng rng(unit);
     window->draw(optimiser.batch, rng, batch);
-    const Measures losses = learner->step(batch, {optimiser.learning_rate, optimiser.weight_decay,
-                                                  optimiser.clip_norm, optimiser.policy_weight});
+    const Measures losses = learner->step(batch, optimiser.at_rate(optimiser.learning_rate));
     return Work{optimiser.batch,
                 std::bit_cast<std::uint32_t>(losses.value_loss + losses.policy_loss)};
   };

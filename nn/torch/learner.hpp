@@ -51,7 +51,7 @@ class TorchLearner final : public Learner {
     const std::vector<torch::Tensor> steps(weights_.size(), steps_.to(device_));
     const double excess = std::max(1.0, measures.gradient_norm / settings.clip_norm);
     at::_fused_adamw_(weights_, gradients, means_, squares_, {}, steps, settings.learning_rate,
-                      /*beta1=*/0.9, /*beta2=*/0.995, settings.weight_decay, /*eps=*/1e-7,
+                      /*beta1=*/0.9, /*beta2=*/0.995, settings.weight_decay, settings.epsilon,
                       /*amsgrad=*/false, /*maximize=*/false,
                       /*grad_scale=*/torch::full({}, excess, device_), {});
     return measures;

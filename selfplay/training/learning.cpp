@@ -10,7 +10,6 @@ Learning::Learning(const Signature& signature, const TrainSettings& settings, st
       device_(std::move(device)),
       learner_(torch_backend().make_learner(signature, settings.network,
                                             hash_of(settings.seed, Stream::weights), device_)),
-      window_(settings.replay.window),
       model_{signature, settings.network, {}} {
   publish(0);
 }
@@ -32,11 +31,21 @@ void Learning::add(GameData game, Counters& counters, Metrics& metrics) {
   const int samples = game.samples.size();
   if (samples > 0 && metrics.wants_fresh())
     metrics.add_fresh(learner_->measure(game.samples), samples);
-  window_.add(std::move(game));
   model_.games = ++counters.games;
   model_.samples = counters.samples += samples;
+  window_.add(std::move(game));
+  window_.trim(window_size(counters.samples));
   if (counters.samples > settings_.replay.first_samples)
     credit_ += samples * settings_.replay.reuse;
+}
+
+// Targets lean on the values of the network that made them. While it is changing fast, old ones
+// would hold it back.
+std::int64_t Learning::window_size(std::int64_t samples) const {
+  const auto& replay = settings_.replay;
+  const auto grown = std::llround(replay.window_share * static_cast<double>(samples));
+  return std::clamp<std::int64_t>(replay.first_samples + grown, settings_.optimiser.batch,
+                                  replay.window);
 }
 
 double Learning::learning_rate(std::int64_t step) const {
@@ -52,8 +61,7 @@ void Learning::catch_up(Counters& counters, Metrics& metrics, const Deadline& de
     Rng rng(hash_of(settings_.seed, Stream::batch, counters.steps));
     const double age = window_.draw(optimiser.batch, rng, batch_);
     const double rate = learning_rate(counters.steps);
-    last_step_ = learner_->step(
-        batch_, {rate, optimiser.weight_decay, optimiser.clip_norm, optimiser.policy_weight});
+    last_step_ = learner_->step(batch_, optimiser.at_rate(rate));
     metrics.add_step(last_step_, age, rate);
     credit_ -= optimiser.batch;
     counters.trained += optimiser.batch;

@@ -33,6 +33,7 @@ class Learning {
   std::shared_ptr<const Network> network() const;
 
  private:
+  std::int64_t window_size(std::int64_t samples) const;
   double learning_rate(std::int64_t step) const;
   void publish(double share);
 

@@ -5,7 +5,10 @@ namespace outback {
 void ReplayWindow::add(GameData game) {
   const Samples& samples = games_.emplace_back(std::move(game)).samples;
   for (int index = 0; index < samples.size(); ++index) slots_.push_back({&samples, index});
-  while (size() - games_.front().samples.size() >= capacity_) {
+}
+
+void ReplayWindow::trim(std::int64_t samples) {
+  while (size() - games_.front().samples.size() >= samples) {
     slots_.erase(slots_.begin(), slots_.begin() + games_.front().samples.size());
     games_.pop_front();
   }

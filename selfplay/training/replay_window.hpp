@@ -8,12 +8,12 @@
 
 namespace outback {
 
-// The latest whole games that hold at least `capacity` samples.
+// The latest games, whose samples are learned from.
 class ReplayWindow {
  public:
-  explicit ReplayWindow(std::int64_t capacity) : capacity_(capacity) {}
-
   void add(GameData game);
+  // Drops the oldest games, while this many samples would be left.
+  void trim(std::int64_t samples);
 
   std::int64_t size() const { return static_cast<std::int64_t>(slots_.size()); }
   const std::deque<GameData>& games() const { return games_; }
@@ -27,7 +27,6 @@ class ReplayWindow {
     int index;
   };
 
-  std::int64_t capacity_;
   std::deque<GameData> games_;
   std::deque<Slot> slots_;  // one for each sample, oldest first
 };

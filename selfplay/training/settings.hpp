@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "outback/nn/model.hpp"
+#include "outback/nn/backend.hpp"
 
 namespace outback {
 
@@ -34,19 +34,25 @@ struct TrainSettings {
   } play;
   TargetSettings targets;
   struct Optimiser {
-    int batch = 512;
-    double learning_rate = 0.003;
+    int batch = 256;
+    double learning_rate = 0.03;
     int warmup_steps = 50;
     int decay_steps = 4000;
-    double weight_decay = 0.02;
+    double weight_decay = 0.008;
+    double epsilon = 0.001;
     double clip_norm = 1;
     double policy_weight = 0.3;
-    int average_steps = 400;
+    int average_steps = 4000;
     int publish_steps = 8;
+
+    StepSettings at_rate(double rate) const {
+      return {rate, weight_decay, clip_norm, policy_weight, epsilon};
+    }
   } optimiser;
   struct Replay {
     int window = 200'000;
-    double reuse = 4;
+    double window_share = 0.05;
+    double reuse = 3;
     int first_samples = 4000;
   } replay;
   struct Ladder {

@@ -77,6 +77,20 @@ TEST_F(Training, FourPlayersTrainWithTheSameCommand) {
   EXPECT_GT(line["steps"], 0);
 }
 
+TEST_F(Training, TheWindowGrowsWithTheRunUpToItsLimit) {
+  const auto last_line = [&](const char* games) {
+    run_json(train("run") + Words{"--games", games, "--set", "replay.window_share=0.2"});
+    return json_lines(scratch / "run/metrics.jsonl").back();
+  };
+  // A sample's mean age is half of the window.
+  last_line("400");
+  const Json young = last_line("420");
+  const double window = 500 + 0.2 * young["samples"].get<double>();
+  EXPECT_NEAR(young["sample_age"], window / 2, 0.05 * window);
+  last_line("2500");
+  EXPECT_NEAR(last_line("2520")["sample_age"], 3000, 200);
+}
+
 TEST_F(Training, StoppingHalfwayChangesNothing) {
   for (const std::string game : {"connect4", "jackaroo"}) {
     run_json(train(game + "-whole", game) + Words{"--games", "300"});
