@@ -11,7 +11,7 @@
 namespace outback {
 
 // A named stretch of an embedding table. Models store the list, and a released block never changes
-// its meaning: a new idea gets a new block.
+// its meaning: a new idea gets a new block, at the end of its table.
 struct Block {
   std::string_view name;
   int size;
@@ -43,6 +43,7 @@ concept LearnableGame =
                         std::span<const typename G::Move> moves, Query query) {
       { Encoder<G>::layout(game) } -> std::same_as<FeatureLayout>;
       // The state shows only what the viewer can see. Any moves are the viewer's own.
+      // Each move has one row from each block of the layout's move table, in order.
       // Answers are cached, so it must read nothing of the state that game.key() leaves out.
       Encoder<G>::encode(game, state, viewer, moves, query);
       // TOML: the training settings in which this game departs from the common defaults.
@@ -52,8 +53,8 @@ concept LearnableGame =
 // The one way in to an encoder, so that none is ever shown another seat's cards.
 template <LearnableGame G>
 void encode(const G& game, const typename G::State& state, Seat viewer,
-            std::span<const typename G::Move> moves, Query& query) {
-  query.reset(moves.size());
+            std::span<const typename G::Move> moves, Query& query, bool thorough = false) {
+  query.reset(thorough);
   Encoder<G>::encode(game, as_seen_by(game, state, viewer), viewer, moves, query);
 }
 

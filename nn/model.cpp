@@ -27,7 +27,7 @@ TensorFile Model::to_file() const {
   return file;
 }
 
-Model Model::from_file(TensorFile file) {
+Model Model::from_file(TensorFile file, const Signature& wanted) {
   const auto size = [&](std::string_view key, int most) {
     return static_cast<int>(file.integer(key, 1, most));
   };
@@ -42,15 +42,13 @@ Model Model::from_file(TensorFile file) {
               .samples = file.integer("samples")};
   if (file.metadata.contains("seconds")) model.seconds = file.real("seconds");
   model.shape.check();
+  model.signature.catch_up(wanted, model.weights);
   return model;
 }
 
 Model Model::load(const std::filesystem::path& path, const Signature& wanted) {
-  return in_context("the model " + quote(path.string()), [&] {
-    Model model = from_file(TensorFile::load(path, format));
-    model.signature.require_usable_for(wanted);
-    return model;
-  });
+  return in_context("the model " + quote(path.string()),
+                    [&] { return from_file(TensorFile::load(path, format), wanted); });
 }
 
 }  // namespace outback

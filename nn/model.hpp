@@ -47,10 +47,11 @@ struct Model {
   std::optional<double> seconds{};
 
   TensorFile to_file() const;
-  static Model from_file(TensorFile file);
+  // Throws an InputError unless it holds a model for the game in `wanted`.
+  static Model from_file(TensorFile file, const Signature& wanted);
 
   void save(const std::filesystem::path& path) const { to_file().save(path, format); }
-  // Throws an InputError that names the file, unless it holds a model for the game in `wanted`.
+  // As from_file, with errors that name the file.
   static Model load(const std::filesystem::path& path, const Signature& wanted);
 };
 

@@ -54,6 +54,7 @@ class SparseNetwork final : public Network {
         value_width_(model.shape.value_width),
         policy_width_(model.shape.policy_width),
         teams_(model.signature.teams),
+        move_blocks_(model.signature.move_blocks()),
         embedding_(model.signature.feature_count + 1, width_),
         bias_row_(model.signature.feature_count),
         heads_(width_ + 1, value_width_ + policy_width_),
@@ -81,8 +82,8 @@ class SparseNetwork final : public Network {
       alignas(64) std::array<float, Shape::widest> hidden;
       alignas(64) std::array<float, 2 * Shape::widest_head> heads;
       sum_embeddings(query, hidden);
-      apply_heads(hidden.data(), query.moves.empty() ? value_width_ : value_width_ + policy_width_,
-                  heads);
+      apply_heads(hidden.data(),
+                  query.move_logits.empty() ? value_width_ : value_width_ + policy_width_, heads);
       add_team_logits(heads.data(), query);
       add_move_logits(heads.data() + value_width_, query);
     }
@@ -127,15 +128,14 @@ class SparseNetwork final : public Network {
   }
 
   void add_move_logits(const float* policy, Query& query) const {
-    static_assert(features_per_move == 4);
     for (int first = 0; first < policy_width_; first += step) {
-      const auto row = [&](Feature feature) {
-        return chunk_at<step>(move_embedding_.row(feature) + first);
-      };
-      for (std::size_t i = 0; i < query.moves.size(); ++i) {
-        const auto [a, b, c, d] = query.moves[i];
-        query.move_logits[i] +=
-            ((row(a) + row(b) + row(c) + row(d)) * chunk_at<step>(policy + first)).sum();
+      const Feature* feature = query.move_features.data();
+      for (float& logit : query.move_logits) {
+        Chunk<step> sum = chunk_at<step>(move_embedding_.row(*feature++) + first);
+        for (int block = 1; block < move_blocks_; ++block) {
+          sum += chunk_at<step>(move_embedding_.row(*feature++) + first);
+        }
+        logit += (sum * chunk_at<step>(policy + first)).sum();
       }
     }
   }
@@ -144,6 +144,7 @@ class SparseNetwork final : public Network {
   int value_width_;
   int policy_width_;
   int teams_;
+  int move_blocks_;
   Table embedding_;  // with the bias as its last row, like heads_
   int bias_row_;
   Table heads_;

@@ -36,7 +36,7 @@ void Samples::add(const Query& query) {
   feature_offsets.push_back(static_cast<std::int32_t>(features.size()));
   append(team_logits, query.team_logits);
   score_targets.resize(team_logits.size());
-  for (const MoveFeatures& move : query.moves) append(move_features, move);
+  append(move_features, query.move_features);
   append(move_logits, query.move_logits);
   policy_targets.resize(move_logits.size());
   move_offsets.push_back(static_cast<std::int32_t>(move_logits.size()));
@@ -52,7 +52,7 @@ void Samples::add(const Samples& from, int first, int count) {
   const auto first_move = from.move_offsets[first];
   const auto end_move = from.move_offsets[end];
   append_offsets(move_offsets, from.move_offsets, first, end);
-  append(move_features, from.move_features, first_move, end_move, features_per_move);
+  append(move_features, from.move_features, first_move, end_move, from.features_per_move());
   append(move_logits, from.move_logits, first_move, end_move);
   append(policy_targets, from.policy_targets, first_move, end_move);
 }
@@ -62,7 +62,7 @@ void Samples::prefetch(int index) const {
   __builtin_prefetch(features.data() + feature_offsets[index]);
   __builtin_prefetch(team_logits.data() + std::ptrdiff_t{index} * max_seats);
   __builtin_prefetch(score_targets.data() + std::ptrdiff_t{index} * max_seats);
-  __builtin_prefetch(move_features.data() + first_move * features_per_move);
+  __builtin_prefetch(move_features.data() + first_move * features_per_move());
   __builtin_prefetch(move_logits.data() + first_move);
   __builtin_prefetch(policy_targets.data() + first_move);
 }

@@ -19,11 +19,14 @@ struct Samples {
 
   // Likewise for moves. A sample without a policy target has none.
   std::vector<std::int32_t> move_offsets{0};
-  std::vector<Feature> move_features;  // features_per_move to a move
+  std::vector<Feature> move_features;  // equally many to each move
   std::vector<float> move_logits;
   std::vector<float> policy_targets;
 
   int size() const { return static_cast<int>(feature_offsets.size()) - 1; }
+  std::size_t features_per_move() const {
+    return move_logits.empty() ? 0 : move_features.size() / move_logits.size();
+  }
   void clear();
 
   // With targets of zero, for the caller to fill in.

@@ -1,5 +1,6 @@
 #include "outback/nn/signature.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "outback/engine/error.hpp"
@@ -15,6 +16,15 @@ std::string describe(const std::vector<Block>& blocks) {
   parts.reserve(blocks.size());
   for (const Block& block : blocks) parts.push_back(formatted("{}:{}", block.name, block.size));
   return join(parts, ",");
+}
+
+// Whether these blocks, with this many rows between them, are how the list `all` begins.
+bool leads(const std::string& blocks, std::int64_t rows, const std::string& all) {
+  if (!(all + ',').starts_with(blocks + ',')) return false;
+  for (const auto block : split(blocks, ',')) {
+    rows -= to_integer(block.substr(block.rfind(':') + 1)).value_or(0);
+  }
+  return rows == 0;
 }
 
 }  // namespace
@@ -54,16 +64,36 @@ void Signature::write(TensorFile& file) const {
                         {"teams", std::to_string(teams)}});
 }
 
+int Signature::move_blocks() const {
+  return static_cast<int>(std::ranges::count(move_features, ',')) + 1;
+}
+
 bool Signature::same_features(const Signature& other) const {
   return features == other.features && move_features == other.move_features &&
          head_start == other.head_start && feature_count == other.feature_count &&
          move_feature_count == other.move_feature_count;
 }
 
-void Signature::require_usable_for(const Signature& wanted) const {
+void Signature::catch_up(const Signature& wanted, Tensors& tensors) {
   if (game != wanted.game) refuse("it is for {}, not {}", quote(game), wanted.game);
   if (teams != wanted.teams) refuse("it is for {} players, not {}", teams, wanted.teams);
-  if (!same_features(wanted)) refuse("it uses features that this version of Outback does not have");
+  if (!leads(features, feature_count, wanted.features) ||
+      !leads(move_features, move_feature_count, wanted.move_features) ||
+      head_start != wanted.head_start) {
+    refuse("it uses features that this version of Outback does not have");
+  }
+  for (auto& [name, tensor] : tensors) {
+    if (!name.ends_with("embedding")) continue;
+    const auto count = name.ends_with("move_embedding") ? &Signature::move_feature_count
+                                                        : &Signature::feature_count;
+    const auto width =
+        find_tensor(tensors, name, dtype_of<float>, {this->*count, any_size}).shape[1];
+    tensor.shape[0] = wanted.*count;
+    tensor.bytes.resize(wanted.*count * width * sizeof(float));
+  }
+  std::string trained_under = std::move(rules);
+  *this = wanted;
+  rules = std::move(trained_under);
 }
 
 }  // namespace outback

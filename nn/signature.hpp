@@ -23,9 +23,12 @@ struct Signature {
   static Signature read(const TensorFile& file);
   void write(TensorFile& file) const;
 
+  int move_blocks() const;
   bool same_features(const Signature& other) const;
-  // Refuses a model that cannot play the game that `wanted` describes. Other house rules are fine.
-  void require_usable_for(const Signature& wanted) const;
+  // Refuses a model that cannot play the game that `wanted` describes. Other house rules are fine,
+  // and so are blocks added since: they get rows of zeros in the embedding tables among `tensors`,
+  // which leaves the network's answers as they were.
+  void catch_up(const Signature& wanted, Tensors& tensors);
 };
 
 template <LearnableGame G>

@@ -84,16 +84,7 @@ std::int32_t Jackaroo::action(const State& /*state*/, Move move) {
 
 int Jackaroo::worth(const Board& board, Seat seat) {
   int sum = 0;
-  for_each_place(board[seat], [&](Place place) {
-    const int ahead = progress(seat, place);
-    if (!on_track(place)) {
-      sum += 125 + 4 * (place - first_safe);
-    } else if (ahead == track_length - 1) {
-      sum += 28;
-    } else {
-      sum += ahead < 4 ? 37 : 25 + ahead;
-    }
-  });
+  for_each_place(board[seat], [&](Place place) { sum += worth(seat, place); });
   return sum;
 }
 

@@ -88,7 +88,14 @@ class Jackaroo {
   static std::uint64_t key(const State& state);
   static std::int32_t action(const State& state, Move move);
 
-  // The yardstick's worth of a seat's pieces, and of cards kept in hand.
+  // The yardstick's worth of one piece, of a seat's pieces, and of cards kept in hand.
+  static constexpr int worth(Seat seat, jackaroo::Place place) {
+    using namespace jackaroo;
+    if (!on_track(place)) return place == home ? 0 : 125 + 4 * (place - first_safe);
+    const int ahead = progress(seat, place);
+    if (ahead == track_length - 1) return 28;
+    return ahead < 4 ? 37 : 25 + ahead;
+  }
   static int worth(const jackaroo::Board& board, Seat seat);
   static int worth(jackaroo::Cards hand);
   static int greedy_score(const State& state, Move move);

@@ -14,6 +14,9 @@ const std::string_view Encoder<Connect4>::training_defaults = R"(
 search.sims = 48
 search.value_weight = 5.0
 play.random_moves = 16
+targets.lambda = 0.7
+optimiser.batch = 512
+optimiser.learning_rate = 0.015
 replay.window = 1000000
 ladder.opponents = ["alphabeta:depth=6"]
 storage.checkpoint_games = 20000
@@ -124,6 +127,7 @@ void Encoder<Connect4>::encode(const Connect4& /*game*/, const Connect4::State& 
   };
   query.team_logits[0] = verdict(open);
 
+  const auto set_move = query.move_setter<4>(moves.size());
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const int column = flip ? columns - 1 - moves[i] : moves[i];
     const Bitboard stone = landing(occupied, column);
@@ -133,11 +137,11 @@ void Encoder<Connect4>::encode(const Connect4& /*game*/, const Connect4::State& 
     const int forcing = std::min(count(playable(occupied | stone)), 1);
     constexpr Bitboard odd_rows = bottom_row * 0b010101;
     const int above = static_cast<int>((threat[0] >> (bit + 1) & 3) | (threat[1] >> bit & 4));
-    query.moves[i] = {
-        cell_block(bit), stack_block(column_pattern(own, occupied, column)),
-        makes_block(((bit % 8 * 4 + count(odd_rows)) * 4 + count(~odd_rows)) * 2 + forcing),
-        spoils_block(bit * 8 + above)};
-    query.move_logits[i] = verdict(stone);
+    set_move(i,
+             {cell_block(bit), stack_block(column_pattern(own, occupied, column)),
+              makes_block(((bit % 8 * 4 + count(odd_rows)) * 4 + count(~odd_rows)) * 2 + forcing),
+              spoils_block(bit * 8 + above)},
+             verdict(stone));
   }
 }
 

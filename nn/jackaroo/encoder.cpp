@@ -16,13 +16,15 @@ network.width = 64
 network.value_width = 16
 search.sims = 0
 search.value_weight = 200.0
-targets.lambda = 0.7
+targets.lambda = 0.4
 targets.policy_memory = 0.0
 targets.policy_share = 0.1
 optimiser.batch = 1024
+optimiser.learning_rate = 0.04
+optimiser.weight_decay = 0.01
 optimiser.policy_weight = 0.02
+optimiser.average_steps = 16000
 replay.reuse = 1.0
-replay.window = 500000
 ladder.sims = 0
 ladder.games = 1000
 storage.checkpoint_games = 20000
@@ -35,6 +37,10 @@ constexpr int stages = 4;
 constexpr int dangers = 16;
 constexpr int prospects = 8;
 constexpr int kinds = 7;
+constexpr int risks = 12;
+constexpr int longest_step = 12;
+constexpr int approaches = longest_step + 2;
+constexpr int outcomes = 16;
 
 constexpr Block piece_block{"side*progress", seats * track_length};
 constexpr Block danger_block = piece_block.then("side*stage*danger", seats * stages * dangers);
@@ -43,11 +49,18 @@ constexpr Block count_block = safe_block.then("side*home*track", seats * 25);
 constexpr Block card_block = count_block.then("rank*copy*prospects", ranks * 2 * prospects);
 constexpr Block hand_block = card_block.then("hand-size*after-dealer", (largest_hand + 1) * seats);
 constexpr Block unseen_block = hand_block.then("unseen-entries*jacks", 9 * 5);
+constexpr Block risk_block = unseen_block.then("side*stage*risk", seats * stages * risks);
+constexpr Block blocked_block = risk_block.then("side*stage*reach", seats * stages * longest_step);
+constexpr Block approach_block =
+    blocked_block.then("side*free-safe*to-gate", seats*(pieces_each + 1) * approaches);
 
 constexpr Block play_block{"rank*kind", ranks * kinds};
 constexpr Block from_block = play_block.then("side*from", seats* places);
 constexpr Block to_block = from_block.then("side*to", seats* places);
 constexpr Block victim_block = to_block.then("victim-side*progress", seats* track_length + 1);
+constexpr Block outcome_block = victim_block.then("rank*outcome", ranks* outcomes);
+constexpr Block exposure_block =
+    outcome_block.then("rival*danger*danger", 2 * (dangers + 1) * (dangers + 1));
 
 int side_of(Seat seat, Seat viewer) { return (seat - viewer) & (seats - 1); }
 
@@ -60,24 +73,61 @@ int danger(Place cell, Places protected_cells, Places opponents) {
   return contains(protected_cells, cell) ? 0 : exposure;
 }
 
-void add_pieces(const Board& board, Places protected_cells, Seat viewer, Query& query) {
+Places opponents_of(const Board& board, Seat seat) {
+  return (board[seat ^ 1] | board[seat ^ 3]) & track;
+}
+
+// How many unseen cards would let an opponent land on the cell, if nothing is in the way.
+int killing_cards(const Board& board, Seat seat, Place cell, Cards unseen) {
+  const unsigned near = cells_from(opponents_of(board, seat), around(cell, -longest_step));
+  unsigned killers = (near >> (longest_step + 4) & 1) << four;
+  for (unsigned behind = near & 0xfff; behind != 0; behind &= behind - 1) {
+    const int steps = longest_step - std::countr_zero(behind);
+    if (steps != 4) killers |= 1U << (steps == 11 ? ace : steps - 1);
+    if (steps < 7) killers |= 1U << seven;
+  }
+  for (const Seat opponent : {seat ^ 1, seat ^ 3}) {
+    if (cell == base_of(opponent) && count(board[opponent]) < pieces_each) {
+      killers |= 1U << ace | 1U << king;
+    }
+  }
+  int cards = 0;
+  for (; killers != 0; killers &= killers - 1) cards += unseen.count(std::countr_zero(killers));
+  return cards;
+}
+
+void add_pieces(const Board& board, const Obstacles& obstacles, Cards unseen, Seat viewer,
+                Query& query) {
+  const auto add = [&](Feature feature) { query.features.push_back(feature); };
+  const Places protected_cells = obstacles.protected_cells();
   for (Seat seat = 0; seat < seats; ++seat) {
     const int side = side_of(seat, viewer);
-    const Places opponents = (board[seat ^ 1] | board[seat ^ 3]) & track;
+    const Places opponents = opponents_of(board, seat);
+    const unsigned safe = safe_pattern(board[seat]);
     int on_the_track = 0;
-    int worth = 110 * std::popcount(safe_pattern(board[seat]));
+    int nearest_gate = approaches - 1;
+    int worth = 110 * std::popcount(safe);
     for_each_place(board[seat] & track, [&](Place cell) {
       const int ahead = progress(seat, cell);
       const int stage = side * stages + ahead * stages / track_length;
-      query.features.push_back(piece_block(side * track_length + ahead));
-      query.features.push_back(
-          danger_block(stage * dangers + danger(cell, protected_cells, opponents)));
+      add(piece_block(side * track_length + ahead));
+      add(danger_block(stage * dangers + danger(cell, protected_cells, opponents)));
+      const int cards =
+          contains(protected_cells, cell) ? 0 : killing_cards(board, seat, cell, unseen);
+      // As a share of the unseen cards, in 36ths.
+      if (cards > 0)
+        add(risk_block(stage * risks + std::min(36 * cards / unseen.size(), risks - 1)));
+      if (const int reach = obstacles.reach(seat, cell); reach < longest_step) {
+        add(blocked_block(stage * longest_step + reach));
+      }
       ++on_the_track;
+      nearest_gate = std::min(nearest_gate, steps_to_gate(seat, cell));
       worth += 35 + ahead / 2;
     });
-    query.features.push_back(safe_block(side * 16 + static_cast<int>(safe_pattern(board[seat]))));
-    query.features.push_back(
-        count_block(side * 25 + (pieces_each - count(board[seat])) * 5 + on_the_track));
+    const int free_safe = std::countr_zero(safe | 1 << pieces_each);
+    add(safe_block(side * 16 + static_cast<int>(safe)));
+    add(count_block(side * 25 + (pieces_each - count(board[seat])) * 5 + on_the_track));
+    add(approach_block((side * (pieces_each + 1) + free_safe) * approaches + nearest_gate));
     query.team_logits[side % 2] += static_cast<float>(worth) / 200;
   }
 }
@@ -89,7 +139,7 @@ struct Prospects {
   unsigned kills = 0;
 
   Prospects(const Board& board, const Obstacles& obstacles, Seat seat) {
-    const Places opponents = (board[seat ^ 1] | board[seat ^ 3]) & track;
+    const Places opponents = opponents_of(board, seat);
     // From a bit for each number of steps to a bit for each rank.
     const auto by_rank = [](unsigned steps) {
       return (steps >> 1 & ~(1U << four | 1U << jack | 1U << king)) | (steps >> 11 & 1);
@@ -116,31 +166,68 @@ struct Prospects {
   }
 };
 
-MoveFeatures describe(const Board& board, Move move, Seat viewer) {
+// What the move gains for the viewer's team, by the yardstick's worth of pieces, in rough classes.
+int outcome_of(const Board& board, Move move, Seat viewer) {
+  const auto worth = [&](Seat seat, Place place) {
+    return side_of(seat, viewer) % 2 == 0 ? Jackaroo::worth(seat, place)
+                                          : -Jackaroo::worth(seat, place);
+  };
+  const auto shift = [&](Seat seat, Place from, Place to) {
+    return worth(seat, to) - worth(seat, from);
+  };
+  int gain = 0;
+  if (const auto [from, to] = move.legs[0]; move.kind == Move::Kind::swap) {
+    gain = shift(move.owner, from, to) + shift(board.owner(to), to, from);
+  } else if (move.kind != Move::Kind::fold) {
+    const Places victims = board.occupied() & ~place_bit[from];
+    for (const Move::Leg leg : move.legs) {
+      gain += shift(move.owner, leg.from, leg.to);
+      if (contains(victims, leg.to)) gain -= worth(board.owner(leg.to), leg.to);
+    }
+  }
+  constexpr std::array<int, outcomes - 1> edges{-70, -40, -15, -5, 0,  1,   13, 24,
+                                                34,  42,  55,  70, 85, 100, 120};
+  return static_cast<int>(std::ranges::count_if(edges, [&](int edge) { return gain >= edge; }));
+}
+
+constexpr std::array move_blocks{play_block,   from_block,    to_block,
+                                 victim_block, outcome_block, exposure_block};
+
+std::array<Feature, move_blocks.size()> describe(const Board& board, Places protected_cells,
+                                                 Move move, Seat viewer) {
   const auto [from, to] = move.kind == Move::Kind::fold ? Move::Leg{home, home} : move.legs[0];
   const int side = from == to ? 0 : side_of(move.owner, viewer);
   int victim = seats * track_length;
   if (contains(board.occupied(), to)) {
     victim = side_of(board.owner(to), viewer) * track_length + progress(board.owner(to), to);
   }
-  return {play_block(move.rank * kinds + static_cast<int>(move.kind)),
-          from_block(side * places + progress(move.owner, from)),
-          to_block(side * places + progress(move.owner, to)), victim_block(victim)};
+  const auto exposure = [&](Place place) {
+    return on_track(place) ? danger(place, protected_cells, opponents_of(board, move.owner))
+                           : dangers;
+  };
+  return {
+      play_block(move.rank * kinds + static_cast<int>(move.kind)),
+      from_block(side * places + progress(move.owner, from)),
+      to_block(side * places + progress(move.owner, to)),
+      victim_block(victim),
+      outcome_block(move.rank * outcomes + outcome_of(board, move, viewer)),
+      exposure_block((side % 2 * (dangers + 1) + exposure(from)) * (dangers + 1) + exposure(to))};
 }
 
 }  // namespace
 
 FeatureLayout Encoder<Jackaroo>::layout(const Jackaroo& /*game*/) {
-  return {
-      {piece_block, danger_block, safe_block, count_block, card_block, hand_block, unseen_block},
-      {play_block, from_block, to_block, victim_block},
-      "move: 0; team: (110 if Safe, 35 + progress / 2 on the track) / 200"};
+  return {{piece_block, danger_block, safe_block, count_block, card_block, hand_block, unseen_block,
+           risk_block, blocked_block, approach_block},
+          {move_blocks.begin(), move_blocks.end()},
+          "move: 0; team: (110 if Safe, 35 + progress / 2 on the track) / 200"};
 }
 
 void Encoder<Jackaroo>::encode(const Jackaroo& game, const State& state, Seat viewer,
                                std::span<const Move> moves, Query& query) {
   const Obstacles obstacles(game.rules(), state.board);
-  add_pieces(state.board, obstacles.protected_cells(), viewer, query);
+  const Cards unseen = state.unseen();
+  add_pieces(state.board, obstacles, unseen, viewer, query);
 
   const Cards hand = state.hands[viewer];
   const Prospects outlook(state.board, obstacles, state.board.played_by(viewer));
@@ -150,13 +237,12 @@ void Encoder<Jackaroo>::encode(const Jackaroo& game, const State& state, Seat vi
   });
   query.features.push_back(
       hand_block(state.hand_sizes[viewer] * jackaroo::seats + side_of(viewer, state.dealer + 1)));
-  const Cards unseen = state.unseen();
   query.features.push_back(
       unseen_block((unseen.count(ace) + unseen.count(king)) * 5 + unseen.count(jack)));
 
+  const auto set_move = query.move_setter<move_blocks.size()>(moves.size());
   for (std::size_t i = 0; i < moves.size(); ++i) {
-    query.moves[i] = describe(state.board, moves[i], viewer);
-    query.move_logits[i] = 0;
+    set_move(i, describe(state.board, obstacles.protected_cells(), moves[i], viewer), 0);
   }
 }
 

@@ -32,8 +32,8 @@ class TorchNetwork final : public Network {
     const auto teams = team_logits.size(1);
     for (int i = 0; i < batch.size(); ++i) {
       std::copy_n(team_logits.data_ptr<float>() + i * teams, teams, queries[i].team_logits.begin());
-      std::copy_n(move_logits.data_ptr<float>() + batch.move_offsets[i], queries[i].moves.size(),
-                  queries[i].move_logits.begin());
+      std::copy_n(move_logits.data_ptr<float>() + batch.move_offsets[i],
+                  queries[i].move_logits.size(), queries[i].move_logits.begin());
     }
   }
 

@@ -94,6 +94,7 @@ class Net : public torch::nn::Module {
     out.team_logits = corrections + by_team(batch.team_logits);
 
     const std::size_t moves = batch.move_logits.size();
+    const auto features_per_move = static_cast<std::int32_t>(batch.features_per_move());
     Bags move_features{{batch.move_features.begin(), batch.move_features.end()}, {0}};
     Bags sample_of_move{{}, {0}};
     move_features.offsets.reserve(moves + 1);

@@ -27,6 +27,12 @@ void write_moves(const Episode<G>& episode, GameRecord& record) {
   });
 }
 
+// A network must answer both kinds of query, so its samples are of both.
+template <Game G>
+bool is_thorough(const G& game, const typename G::State& position) {
+  return game.key(position) % 4 != 0;
+}
+
 // An episode with what the searches found along the way, from which it makes training samples.
 template <LearnableGame G>
 class Trajectory {
@@ -68,7 +74,7 @@ class Trajectory {
     episode.replay([&](std::size_t ply, const State& state, Move move) {
       const Seat seat = game.turn(state);
       const auto add = [&](const State& position, bool after, std::span<const Move> moves) {
-        encode(game, position, seat, moves, query);
+        encode(game, position, seat, moves, query, is_thorough(game, position));
         data.samples.add(query);
         data.plies.push_back(static_cast<std::int32_t>(ply));
         data.after.push_back(after);
@@ -158,7 +164,7 @@ void rebuild_features(const Episode<G>& episode, GameData& data) {
         if (move == legal.end()) refuse("a sample lists a move that is not legal in its record");
         moves.push_back(*move);
       }
-      encode(game, position, game.turn(state), moves, query);
+      encode(game, position, game.turn(state), moves, query, is_thorough(game, position));
       rebuilt.add(query);
     }
   });

@@ -14,6 +14,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
+// How runs behaved before these settings existed. One that was saved without them goes on so.
+constexpr std::string_view settings_once_fixed = R"(
+optimiser.epsilon = 1e-7
+replay.window_share = 1
+)";
+
 // Returns the game that the file says it is for, if it does.
 std::optional<std::string> read_config(const fs::path& path, const AnyGame& game,
                                        TrainSettings& settings) {
@@ -56,12 +62,13 @@ void require_same_shape(const TrainSettings& now, const TrainSettings& before,
   }
 }
 
-void require_same_game(const Signature& stored, const Signature& wanted, std::string_view run) {
+void adapt_to_game(SavedRun& saved, const Signature& wanted, std::string_view run) {
+  Signature& stored = saved.signature;
   if (stored.rules != wanted.rules) {
     refuse("{} is of {}, not {}: name another folder, and for other rules start --from this one",
            run, quote(stored.rules), quote(wanted.rules));
   }
-  in_context(run, [&] { stored.require_usable_for(wanted); });
+  in_context(run, [&] { stored.catch_up(wanted, saved.learner); });
 }
 
 }  // namespace
@@ -75,7 +82,8 @@ TrainPlan TrainPlan::make(const AnyGame& game, const TrainRequest& request) {
 
   if (!folder.root.empty() && fs::exists(folder.state())) {
     plan.saved = SavedRun::load(folder.state());
-    require_same_game(plan.saved->signature, facts.signature, run);
+    adapt_to_game(*plan.saved, facts.signature, run);
+    settings.read(settings_once_fixed, facts.name);
     in_context(run, [&] { settings.read(plan.saved->settings, facts.name); });
   } else {
     if (!folder.root.empty()) require_no_work_in(folder);

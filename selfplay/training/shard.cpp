@@ -19,12 +19,12 @@ enum class Rows : std::uint8_t { samples, offsets, features, moves };
 
 // The one list of a shard's sample tensors: visit(name, column, rows, values in a row).
 template <class Data, class Visit>
-void for_each_column(Data& data, Visit visit) {
+void for_each_column(Data& data, const Signature& signature, Visit visit) {
   visit("seen.feature_offsets", data.samples.feature_offsets, Rows::offsets, 1);
   visit("seen.move_offsets", data.samples.move_offsets, Rows::offsets, 1);
   visit("seen.features", data.samples.features, Rows::features, 1);
   visit("seen.team_logits", data.samples.team_logits, Rows::samples, max_seats);
-  visit("seen.move_features", data.samples.move_features, Rows::moves, features_per_move);
+  visit("seen.move_features", data.samples.move_features, Rows::moves, signature.move_blocks());
   visit("seen.move_logits", data.samples.move_logits, Rows::moves, 1);
   visit("seen.move_actions", data.actions, Rows::moves, 1);
   visit("target.scores", data.samples.score_targets, Rows::samples, max_seats);
@@ -63,18 +63,19 @@ void copy_samples(const GameData& from, int first, int count, GameData& to) {
 
 GameData read_columns(const Tensors& tensors, const ShardInfo& info) {
   GameData all;
-  for_each_column(
-      all, [&]<class T>(const char* name, std::vector<T>& column, Rows rows, int width) {
-        const std::array<std::int64_t, 4> counts{info.samples, info.samples + 1,
-                                                 all.samples.feature_offsets.back(),
-                                                 all.samples.move_offsets.back()};
-        const auto shape = dimensions(counts[static_cast<int>(rows)], width);
-        const auto values = find_tensor(tensors, name, dtype_of<T>, shape).template values<T>();
-        column.assign(values.begin(), values.end());
-        if constexpr (std::is_same_v<T, std::int32_t>) {
-          if (rows == Rows::offsets) check_offsets(column);
-        }
-      });
+  for_each_column(all, info.signature,
+                  [&]<class T>(const char* name, std::vector<T>& column, Rows rows, int width) {
+                    const std::array<std::int64_t, 4> counts{info.samples, info.samples + 1,
+                                                             all.samples.feature_offsets.back(),
+                                                             all.samples.move_offsets.back()};
+                    const auto shape = dimensions(counts[static_cast<int>(rows)], width);
+                    const auto values =
+                        find_tensor(tensors, name, dtype_of<T>, shape).template values<T>();
+                    column.assign(values.begin(), values.end());
+                    if constexpr (std::is_same_v<T, std::int32_t>) {
+                      if (rows == Rows::offsets) check_offsets(column);
+                    }
+                  });
   const auto beyond = [](const std::vector<Feature>& features, int count) {
     return !features.empty() && std::ranges::max(features) >= count;
   };
@@ -115,10 +116,11 @@ fs::path ShardWriter::write(const fs::path& folder, const Signature& signature,
                    {"source", source}},
                   {}};
   signature.write(file);
-  for_each_column(
-      all_, [&]<class T>(const char* name, const std::vector<T>& column, Rows, int width) {
-        file.tensors[name] = Tensor::of<T>(column, dimensions(std::ssize(column) / width, width));
-      });
+  for_each_column(all_, signature,
+                  [&]<class T>(const char* name, const std::vector<T>& column, Rows, int width) {
+                    file.tensors[name] =
+                        Tensor::of<T>(column, dimensions(std::ssize(column) / width, width));
+                  });
   file.tensors["game.sample_offsets"] = Tensor::of<std::int32_t>(game_offsets_, {games() + 1});
   file.tensors["truth.records"] = text_tensor(records_);
   if (!all_.views.empty()) file.tensors["seen.positions"] = text_tensor(all_.views);

@@ -37,8 +37,9 @@ std::vector<Query> queries_from_a_game(const G& game) {
     episode.deal_if_due(1);
     game.legal_moves(episode.state(), moves);
     const bool with_moves = queries.size() % 5 != 0;
+    const bool thorough = queries.size() % 2 == 0;
     encode(game, episode.state(), game.turn(episode.state()),
-           std::span(moves).first(with_moves ? moves.size() : 0), queries.emplace_back());
+           std::span(moves).first(with_moves ? moves.size() : 0), queries.emplace_back(), thorough);
     episode.play(greedy_move(game, episode.state(), moves, rng));
   }
   return queries;
@@ -103,6 +104,7 @@ TYPED_TEST(Networks, TheCacheSavesWorkAndChangesNoAnswer) {
     }
     if (walk % 2 == 0) std::ranges::reverse(leaf.moves);
     leaf.viewer = game.turn(leaf.state);
+    leaf.is_root = walk % 3 == 0;
     Query query;
     encode(game, leaf, query);
     plain->evaluate({&query, 1});
@@ -131,7 +133,8 @@ class Learning : public testing::Test {
     for (const Query& query : queries_from_a_game(game_)) {
       batch_.add(query);
       batch_.last_score_target()[rng.below(2)] = 1;
-      if (!query.moves.empty()) batch_.last_policy_target()[rng.below(query.moves.size())] = 1;
+      if (!query.move_logits.empty())
+        batch_.last_policy_target()[rng.below(query.move_logits.size())] = 1;
     }
   }
 
@@ -201,6 +204,7 @@ TEST(ModelFiles, EveryKindOfDamageIsNamed) {
       {with(R"("shape":[32])", R"("shape":[99])"), "does not match its size"},
       {with(R"("game":"connect4")", R"("game":"jackaroo")"), "is for 'jackaroo'"},
       {with("side*threat", "side*thrown"), "features"},
+      {with(R"("feature_count":"4)", R"("feature_count":"1)"), "features"},
       {with(R"("width":"32")", R"("width":"64")"), "is needed"},
   };
   for (const auto& [bytes, reason] : cases) {

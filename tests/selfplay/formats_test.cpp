@@ -41,6 +41,10 @@ TEST_F(Formats, AStoredRunResumesWhole) {
   EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("warning")));
   EXPECT_THAT(contents(scratch / "run-1/metrics.jsonl"),
               testing::StartsWith(contents(fixture("run-1/metrics.jsonl"))));
+  // It was saved without these settings, and keeps to what they were then.
+  EXPECT_THAT(
+      contents(scratch / "run-1/config.toml"),
+      AllOf(testing::HasSubstr("epsilon = 1e-07"), testing::HasSubstr("window_share = 1.0")));
 }
 
 TEST_F(Formats, AStoredShardIsLearnedFrom) {

@@ -49,12 +49,13 @@ void check_features(const G& game, const typename G::State& state) {
   MoveList<G> moves;
   game.legal_moves(state, moves);
   Query query;
-  encode(game, state, game.turn(state), moves, query);
+  encode(game, state, game.turn(state), moves, query, game.key(state) % 2 == 0);
   ASSERT_LE(query.features.size(), most_features);
   for (const Feature feature : query.features) ASSERT_LT(feature, signature.feature_count);
-  for (const MoveFeatures& move : query.moves) {
-    for (const Feature feature : move) ASSERT_LT(feature, signature.move_feature_count);
-  }
+  ASSERT_EQ(query.move_logits.size(), moves.size());
+  ASSERT_EQ(query.move_features.size(), moves.size() * signature.move_blocks());
+  for (const Feature feature : query.move_features)
+    ASSERT_LT(feature, signature.move_feature_count);
 }
 
 // A view hides the other seats' hands, and samples are whole states that it cannot tell apart.
