@@ -6,6 +6,7 @@ outback_library(nn EXCLUDE "/nn/torch/")
 target_link_libraries(outback_nn
   PUBLIC outback::search
   PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+outback_embed_agents(outback_nn)
 
 # LibTorch is behind this module, which programs load on first use from their own folder.
 add_library(outback_torch MODULE torch/backend.cpp)

@@ -27,7 +27,7 @@ std::uint64_t item_size(std::string_view dtype) {
   refuse("it has a tensor of type {}, which Outback does not write", quote(dtype));
 }
 
-json read_header(std::ifstream& file, std::uint64_t file_size) {
+json read_header(std::istream& file, std::uint64_t file_size) {
   std::uint64_t length = 0;
   file.read(reinterpret_cast<char*>(&length), sizeof length);
   if (!file || length > longest_header) refuse("it is not a safetensors file");
@@ -158,7 +158,12 @@ TensorFile TensorFile::load(const std::filesystem::path& path, Format format, bo
   if (error) refuse("it cannot be read: {}", error.message());
   std::ifstream stream(path, std::ios::binary);
   if (!stream) refuse("it cannot be read: {}", std::generic_category().message(errno));
-  const json header = read_header(stream, file_size);
+  return read(stream, file_size, format, with_tensors);
+}
+
+TensorFile TensorFile::read(std::istream& stream, std::uint64_t size, Format format,
+                            bool with_tensors) {
+  const json header = read_header(stream, size);
 
   TensorFile file;
   std::vector<Extent> extents;
@@ -171,7 +176,7 @@ TensorFile TensorFile::load(const std::filesystem::path& path, Format format, bo
   } catch (const json::exception&) {
     refuse("it is damaged: its header is not in the safetensors form");
   }
-  check_extents(extents, file_size - stream.tellg());
+  check_extents(extents, size - stream.tellg());
   if (!with_tensors) return {std::move(file.metadata), {}};
 
   for (const Extent& extent : extents) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <iosfwd>
 #include <map>
 #include <span>
 #include <string>
@@ -75,6 +76,9 @@ struct TensorFile {
   // Refuses a file that is damaged, of another kind or of a newer version. Every size is checked
   // against the file's before anything is allocated.
   static TensorFile load(const std::filesystem::path& path, Format format,
+                         bool with_tensors = true);
+  // The same from a stream of `size` bytes.
+  static TensorFile read(std::istream& stream, std::uint64_t size, Format format,
                          bool with_tensors = true);
 };
 

@@ -4,6 +4,7 @@
 
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
+#include "outback/nn/shipped.hpp"
 #include "outback/selfplay/jobs.hpp"
 #include "outback/selfplay/training/run_folder.hpp"
 #include "outback/selfplay/ugi/outside_bot.hpp"
@@ -47,17 +48,25 @@ std::uint64_t hash_weights(const Tensors& weights) {
   return hash;
 }
 
+Model shipped_agent(const AnyGame& game, const Spec& spec) {
+  if (spec.find("checkpoint")) refuse("checkpoint needs the path of a run folder");
+  auto model = shipped_model(game.facts().signature);
+  if (!model) {
+    refuse(
+        "no agent comes with {0}: run 'outback train {0} --out DIR --time 2m', then use "
+        "net:path=DIR",
+        game.facts().spec);
+  }
+  return std::move(*model);
+}
+
 // Replaces the keys that say where the model is with one that says what it is.
 void load_network(const AnyGame& game, Spec& spec, const std::string& device, BotConfig& config) {
-  const auto path = spec.find("path");
-  if (!path) {
-    refuse("it needs a model: run 'outback train {} --out DIR --time 2m', then use net:path=DIR",
-           game.facts().name);
-  }
   constexpr std::array<std::string_view, 2> choices{"best", "latest"};
   const bool latest = spec.choice("checkpoint", choices) == 1;
-  const auto file = find_model(*path, latest);
-  const Model model = Model::load(file, game.facts().signature);
+  const auto path = spec.find("path");
+  const auto file = path ? find_model(*path, latest) : std::filesystem::path();
+  const Model model = path ? Model::load(file, game.facts().signature) : shipped_agent(game, spec);
   config.network =
       in_context("the model " + quote(file.string()), [&] { return make_network(model, device); });
   spec.erase("path");
@@ -133,7 +142,7 @@ std::span<const BotEntry> bot_entries() {
       {BotKind::net,
        "net",
        "tree search with a trained network",
-       {{"path", "", "a model file or a run folder"},
+       {{"path", "", "a model file or a run folder; without it, the shipped agent"},
         {"checkpoint", "best", "of a run folder: best or latest; in a tournament, also a count"},
         {"sims", "400", "simulations for each move; 0 is the network alone"},
         ms_key,
@@ -166,7 +175,8 @@ SearchSettings rollout_search() { return {.candidates = 1024, .exploration = 3};
 
 // In a hidden game every move is valued, and the policy is only a model of the other seats.
 SearchSettings network_search(bool hidden_game) {
-  if (hidden_game) return {.prior_weight = 0, .value_weight = 200};
+  if (hidden_game)
+    return {.prior_weight = 0, .value_weight = 200, .first_value_weight = 24, .race_margin = 0.2F};
   return {};
 }
 

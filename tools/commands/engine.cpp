@@ -24,7 +24,7 @@ Command engine_command() {
   return {
       "engine",
       "Serve a bot over UGI, on standard input and output",
-      "outback engine billabong --bot net:path=runs/first",
+      "outback engine billabong --bot net",
       {game_option, {"--bot", "Who plays (default: mcts)", "BOT"}, define_option, device_option},
       run};
 }

@@ -1,0 +1,15 @@
+# Builds each model in agents/ into `target`, so that the program needs no file beside it.
+function(outback_embed_agents target)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/*.safetensors)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    string(MAKE_C_IDENTIFIER outback_agent_${name} symbol)
+    # The hash is for compiler caches, which do not follow .incbin.
+    file(SHA1 ${file} hash)
+    string(APPEND definitions "OUTBACK_EMBED(${symbol}, \"${file}\", \"${hash}\")\n")
+    string(APPEND entries "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/agents.cpp.in agents.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/agents.cpp)
+endfunction()
