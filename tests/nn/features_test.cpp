@@ -27,11 +27,12 @@ std::uint64_t hash_features(std::string_view position, int rows, int move_rows) 
 TEST(Features, KeepTheirMeaning) {
   EXPECT_EQ(hash_features<Billabong>(
                 "rg race r R3,3 R3,5 R11,6 R13,7 r12,12 G6,1 G12,4 G11,9 G4,10 g10,11", 3018, 2213),
-            1U);
-  EXPECT_EQ(hash_features<Billabong>("rg place g r9,9 r10,11 g9,10", 3018, 2213), 2U);
+            4727180466747909249U);
+  EXPECT_EQ(hash_features<Billabong>("rg place g r9,9 r10,11 g9,10", 3018, 2213),
+            7603807129943706066U);
   EXPECT_EQ(hash_features<Jackaroo>(
                 "H,12,70,S4/H,H,8,19/H,H,38,57/H,H,16,60 A7J4/249/5QK/368T 2KK 3 0", 1665, 1830),
-            3U);
+            7840382634411297113U);
 }
 
 TEST(Features, BestMovesAgreeWithThePlainRules) {

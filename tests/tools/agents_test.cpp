@@ -1,0 +1,47 @@
+#include <gtest/gtest.h>
+
+#include "support/program.hpp"
+
+namespace outback::test {
+namespace {
+
+// Each floor is several standard errors below the agent's score. With four players, even is 0.25.
+TEST(ShippedAgents, PlayWellWithNoPath) {
+  const auto score = [](const Words& match) {
+    return run_json(Words{"match"} + match + Words{"--games", "200"})["score"].get<double>();
+  };
+  EXPECT_GT(score({"billabong", "net:sims=0", "alphabeta:depth=3"}), 0.6);
+  EXPECT_GT(score({"billabong", "net:sims=16", "alphabeta:depth=3", "--opening", "none"}), 0.8);
+  EXPECT_GT(score({"billabong:players=4", "net:sims=0", "greedy"}), 0.38);
+  EXPECT_GT(score({"jackaroo", "net:sims=0", "greedy"}), 0.7);
+  EXPECT_GT(score({"jackaroo:rules=gulf", "net:sims=0", "greedy"}), 0.6);
+  EXPECT_GT(score({"connect4", "net:sims=100", "alphabeta:depth=4"}), 0.8);
+}
+
+TEST(ShippedAgents, AreInsideTheProgram) {
+  const Scratch scratch;
+  fs::copy_file(program[0], scratch / "outback");
+  const Outcome outcome = Process({"/bin/sh", "-c", R"(cd "$0" && exec ./outback "$@")",
+                                   scratch / "", "analyze", "connect4", "--bot", "net", "--json"})
+                              .wait();
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.lines().back()["move"], "4");
+}
+
+TEST(ShippedAgents, AreFourSmallFiles) {
+  int files = 0;
+  for (const auto& entry : fs::directory_iterator(source_path("agents"))) {
+    EXPECT_LT(entry.file_size(), 3'000'000) << entry;
+    ++files;
+  }
+  EXPECT_EQ(files, 4);
+}
+
+TEST(ShippedAgents, WhatIsNotShippedIsExplained) {
+  expect_refusal({"match", "billabong:players=3", "net", "greedy"},
+                 "run 'outback train billabong:players=3");
+  expect_refusal({"match", "connect4", "net:checkpoint=latest", "greedy"}, "needs the path");
+}
+
+}  // namespace
+}  // namespace outback::test
