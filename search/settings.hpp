@@ -9,8 +9,7 @@ struct SearchSettings {
   int candidates = 16;
   // The scale of the Gumbel noise at the root: 1 to explore, 0 to play the best move.
   float noise = 0;
-  // A root move scores noise + prior_weight * logit + value_weight * (1 + visits / 50) * value,
-  // with the value divided by the variance of the result.
+  // A root move scores noise + prior_weight * logit + value_weight * (1 + visits / 50) * value.
   float prior_weight = 1;
   float value_weight = 20;
   // PUCT's constant, below the root.

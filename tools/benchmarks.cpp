@@ -93,7 +93,7 @@ Workload Bench::training() {
           batch = Samples()](std::uint64_t unit) mutable {
     Rng rng(unit);
     window->draw(optimiser.batch, rng, batch);
-    const Measures losses = learner->step(batch, optimiser.at_rate(optimiser.learning_rate));
+    const Measures losses = learner->step(batch, optimiser.at_step(optimiser.warmup_steps));
     return Work{optimiser.batch,
                 std::bit_cast<std::uint32_t>(losses.value_loss + losses.policy_loss)};
   };

@@ -14,7 +14,6 @@ namespace outback::detail {
 namespace {
 
 constexpr int longest_run = 32;
-constexpr float least_variance = 0.1F;
 
 int phases_for(int moves) {
   return std::max<int>(1, std::bit_width(static_cast<unsigned>(moves - 1)));
@@ -144,19 +143,9 @@ float Root::mean(const Option& option) const {
   return static_cast<float>(option.total[plan_.seat] / static_cast<double>(option.weight));
 }
 
-// Near a sure result the moves' values are squeezed together. Dividing by the result's variance
-// spreads them out again, so that a lopsided position still teaches the policy something.
 float Root::value_scale() const {
-  double total = 0;
-  double weight = 0;
-  for (const Option& option : options_) {
-    total += option.total[plan_.seat];
-    weight += static_cast<double>(option.weight);
-  }
-  const auto value = static_cast<float>(total / std::max(weight, 1.0));
-  const float variance = std::max(1 - value * value, least_variance);
   const auto most = std::ranges::max(options_, {}, &Option::visits).visits;
-  return settings_.value_weight * (1 + static_cast<float>(most) / 50) / variance;
+  return settings_.value_weight * (1 + static_cast<float>(most) / 50);
 }
 
 // Proofs come first. Then only moves that were searched as far as the last finalists can win,

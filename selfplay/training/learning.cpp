@@ -48,21 +48,14 @@ std::int64_t Learning::window_size(std::int64_t samples) const {
                                   replay.window);
 }
 
-double Learning::learning_rate(std::int64_t step) const {
-  const auto& optimiser = settings_.optimiser;
-  const auto done = static_cast<double>(step);
-  return optimiser.learning_rate * std::min(1.0, (done + 1) / (optimiser.warmup_steps + 1)) /
-         std::sqrt(1 + done / optimiser.decay_steps);
-}
-
 void Learning::catch_up(Counters& counters, Metrics& metrics, const Deadline& deadline) {
   const auto& optimiser = settings_.optimiser;
   while (credit_ >= optimiser.batch && window_.size() > 0 && !deadline.passed()) {
     Rng rng(hash_of(settings_.seed, Stream::batch, counters.steps));
     const double age = window_.draw(optimiser.batch, rng, batch_);
-    const double rate = learning_rate(counters.steps);
-    last_step_ = learner_->step(batch_, optimiser.at_rate(rate));
-    metrics.add_step(last_step_, age, rate);
+    const StepSettings step = optimiser.at_step(counters.steps);
+    last_step_ = learner_->step(batch_, step);
+    metrics.add_step(last_step_, age, step.learning_rate);
     credit_ -= optimiser.batch;
     counters.trained += optimiser.batch;
     if (++counters.steps % optimiser.publish_steps != 0) continue;

@@ -34,7 +34,6 @@ class Learning {
 
  private:
   std::int64_t window_size(std::int64_t samples) const;
-  double learning_rate(std::int64_t step) const;
   void publish(double share);
 
   const TrainSettings& settings_;

@@ -83,6 +83,7 @@ std::vector<Field> fields_of(TrainSettings& s) {
     {"optimiser.warmup_steps", &s.optimiser.warmup_steps, 0, 1e9, "the rate rises from zero over these"},
     {"optimiser.decay_steps", &s.optimiser.decay_steps, 1, 2e9, "the rate is divided by sqrt(1 + step / this)"},
     {"optimiser.weight_decay", &s.optimiser.weight_decay, 0, 10, "AdamW's"},
+    {"optimiser.relax_steps", &s.optimiser.relax_steps, 0, 2e9, "weight decay is divided by sqrt(1 + step / this); 0 keeps it whole"},
     {"optimiser.epsilon", &s.optimiser.epsilon, 1e-12, 1, "AdamW's; weights with a smaller gradient move less"},
     {"optimiser.clip_norm", &s.optimiser.clip_norm, 1e-6, 1e9, "longer gradients are scaled down to this"},
     {"optimiser.policy_weight", &s.optimiser.policy_weight, 0, 1000, "of the policy loss, beside the value loss"},
@@ -205,6 +206,14 @@ std::vector<TrainSettings::Change> TrainSettings::changes_since(
         {std::string(before[i].key), toml_text(before[i].value()), toml_text(after[i].value())});
   }
   return changes;
+}
+
+StepSettings TrainSettings::Optimiser::at_step(std::int64_t step) const {
+  const auto done = static_cast<double>(step);
+  const double rate = learning_rate * std::min(1.0, (done + 1) / (warmup_steps + 1)) /
+                      std::sqrt(1 + done / decay_steps);
+  const double relaxation = relax_steps > 0 ? std::sqrt(1 + done / relax_steps) : 1;
+  return {rate, weight_decay / relaxation, clip_norm, policy_weight, epsilon};
 }
 
 int TrainSettings::games_in_flight() const {

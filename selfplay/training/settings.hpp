@@ -39,15 +39,14 @@ struct TrainSettings {
     int warmup_steps = 50;
     int decay_steps = 4000;
     double weight_decay = 0.008;
+    int relax_steps = 0;
     double epsilon = 0.001;
     double clip_norm = 1;
     double policy_weight = 0.3;
     int average_steps = 4000;
     int publish_steps = 8;
 
-    StepSettings at_rate(double rate) const {
-      return {rate, weight_decay, clip_norm, policy_weight, epsilon};
-    }
+    StepSettings at_step(std::int64_t step) const;
   } optimiser;
   struct Replay {
     int window = 200'000;

@@ -145,20 +145,15 @@ TEST(Search, SpendsExactlyItsBudget) {
   }
 }
 
-TEST(Search, ValuesWeighMoreNearASureResult) {
-  const auto log_odds = [](float value) {
-    detail::Root root;
-    Rng rng(1);
-    root.start({.value_weight = 10}, {.seat = 0, .team = 0, .moves = 2, .sims = 2}, {}, {}, rng);
-    root.report(0, {.visits = 1, .weight = 1, .total = {value + 0.01F}});
-    root.report(1, {.visits = 1, .weight = 1, .total = {value - 0.01F}});
-    std::array<float, 2> policy{};
-    root.improve(policy);
-    return std::log(policy[0] / policy[1]);
-  };
-  EXPECT_NEAR(log_odds(0), 0.204, 1e-3);
-  EXPECT_NEAR(log_odds(-0.8F), 0.204 / 0.36, 1e-3);
-  EXPECT_NEAR(log_odds(0.98F), 2.04, 1e-3);
+TEST(Search, ImprovesThePolicyByTheWeightedValues) {
+  detail::Root root;
+  Rng rng(1);
+  root.start({.value_weight = 10}, {.seat = 0, .team = 0, .moves = 2, .sims = 2}, {}, {}, rng);
+  root.report(0, {.visits = 1, .weight = 1, .total = {0.51F}});
+  root.report(1, {.visits = 1, .weight = 1, .total = {0.49F}});
+  std::array<float, 2> policy{};
+  root.improve(policy);
+  EXPECT_NEAR(std::log(policy[0] / policy[1]), 10 * (1 + 1.0 / 50) * 0.02, 1e-3);
 }
 
 TEST(Search, GoesOnWhenItsTreeIsFull) {
