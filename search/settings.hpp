@@ -7,6 +7,8 @@ namespace outback {
 struct SearchSettings {
   // How many root moves sequential halving starts with, budget allowing.
   int candidates = 16;
+  // What the budget must allow for each of them, beyond two.
+  int sims_per_candidate = 1;
   // The scale of the Gumbel noise at the root: 1 to explore, 0 to play the best move.
   float noise = 0;
   // A root move scores noise + prior_weight * logit + value_weight * (1 + visits / 50) * value.

@@ -177,7 +177,7 @@ SearchSettings rollout_search() { return {.candidates = 1024, .exploration = 3};
 SearchSettings network_search(bool hidden_game) {
   if (hidden_game)
     return {.prior_weight = 0, .value_weight = 200, .first_value_weight = 24, .race_margin = 0.2F};
-  return {};
+  return {.sims_per_candidate = 4};
 }
 
 }  // namespace outback

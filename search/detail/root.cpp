@@ -45,7 +45,9 @@ void Root::start(const SearchSettings& settings, const Plan& plan, std::span<con
 void Root::begin_pass(std::int64_t sims) {
   pass_end_ = started_ + sims;
   target_ = 0;
-  alive_ = static_cast<int>(std::min<std::int64_t>({settings_.candidates, plan_.moves, sims}));
+  const auto afforded = std::max<std::int64_t>(2, sims / settings_.sims_per_candidate);
+  alive_ =
+      static_cast<int>(std::min<std::int64_t>({settings_.candidates, plan_.moves, sims, afforded}));
   if (alive_ == 0) return;
   std::iota(order_.begin(), order_.end(), 0);
   std::ranges::partial_sort(order_, order_.begin() + alive_, std::greater(), [&](int move) {

@@ -18,6 +18,14 @@ TEST(ShippedAgents, PlayWellWithNoPath) {
   EXPECT_GT(score({"connect4", "net:sims=100", "alphabeta:depth=4"}), 0.8);
 }
 
+// One look at each of many moves would choose by the value's noise.
+TEST(ShippedAgents, SpendASmallBudgetOnFewMoves) {
+  const Json result = run_json({"analyze", "billabong", "--bot", "net:sims=16"});
+  int visited = 0;
+  for (const Json& candidate : result["candidates"]) visited += candidate["visits"] > 0 ? 1 : 0;
+  EXPECT_EQ(visited, 4);
+}
+
 TEST(ShippedAgents, AreInsideTheProgram) {
   const Scratch scratch;
   fs::copy_file(program[0], scratch / "outback");
