@@ -3,6 +3,7 @@ project(outback VERSION 0.1.0 LANGUAGES CXX)
 
 option(OUTBACK_NATIVE "Build for this machine's CPU" ON)
 option(OUTBACK_WERROR "Treat compiler warnings as errors" OFF)
+option(OUTBACK_PAGE "Build the page for serve and report, which needs Node" ON)
 option(OUTBACK_TESTS "Build the tests and the micro-benchmarks" ${PROJECT_IS_TOP_LEVEL})
 set(OUTBACK_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
@@ -16,7 +17,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-include(cmake/agents.cmake)
+include(cmake/embed.cmake)
 include(cmake/targets.cmake)
 
 # Each folder uses only those before it.

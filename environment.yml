@@ -9,6 +9,7 @@ dependencies:
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
+  - nodejs=24
   # Libraries. An unpinned fmt would drag LibTorch back to 2.8, so the code uses std::format.
   - libtorch=2.14.*=cpu_mkl*
   - libprotobuf=7.35
@@ -20,6 +21,8 @@ dependencies:
   - nlohmann_json=3.12
   - indicators=2.3
   - reproc-cpp=14.2
+  - cpp-httplib=0.43
+  - simdjson=4.6
   # Tests and benchmarks
   - gtest=1.17
   - rapidcheck=2023.4

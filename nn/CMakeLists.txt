@@ -6,7 +6,8 @@ outback_library(nn EXCLUDE "/nn/torch/")
 target_link_libraries(outback_nn
   PUBLIC outback::search
   PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-outback_embed_agents(outback_nn)
+file(GLOB agents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/*.safetensors)
+outback_embed(outback_nn agent_files ${agents})
 
 # LibTorch is behind this module, which programs load on first use from their own folder.
 add_library(outback_torch MODULE torch/backend.cpp)

@@ -31,6 +31,12 @@ make_environment() {
   cp environment.yml "$stamp"
 }
 
+# The page's linters and test runner.
+install_packages() {
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+    npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+}
+
 cmp -s environment.yml "$stamp" || make_environment
 
 export PATH="$prefix/bin:$PATH" CXX="$prefix/bin/g++" CMAKE_PREFIX_PATH="$prefix"

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "outback/engine/perft.hpp"
+#include "outback/engine/scene.hpp"
 #include "outback/nn/network.hpp"
 #include "outback/search/bot.hpp"
 #include "outback/selfplay/game_data.hpp"
@@ -30,6 +31,12 @@ class AnyEpisode {
     std::string result;
   };
 
+  // One way to make a move on the board. There may be several, such as a split in either order.
+  struct Gesture {
+    std::string move;
+    std::vector<Path> paths;
+  };
+
   // All that the seat to move has seen, in the one spelling that each move has.
   struct Seen {
     std::string origin;  // the game's first position, or the one after the last deal
@@ -40,7 +47,9 @@ class AnyEpisode {
   virtual ~AnyEpisode() = default;
 
   virtual std::string position() const = 0;
-  virtual std::string picture() const = 0;
+  virtual std::string picture(Ink ink) const = 0;
+  // Empty unless this is a ShownGame, like the paths of its moves.
+  virtual std::optional<Scene> scene() const = 0;
   virtual Seat turn() const = 0;
   virtual Result result() const = 0;
   virtual bool awaits_deal() const = 0;
@@ -49,7 +58,14 @@ class AnyEpisode {
   virtual std::vector<LegalMove> legal_moves() const = 0;
   virtual std::vector<std::uint64_t> perft(int depth, const PerftProgress& progress) const = 0;
 
+  virtual std::vector<Gesture> gestures() const = 0;
+  virtual std::vector<Path> paths(std::string_view move) const = 0;
+
+  // A new episode from this position: all of it, or as much as `viewer` sees.
+  virtual std::unique_ptr<AnyEpisode> snapshot(std::optional<Seat> viewer) const = 0;
   virtual Seen seen() const = 0;
+  // What the seat to move can work out about the other hands.
+  virtual std::vector<Holding> holdings() const = 0;
   // Throws an InputError that says why, unless the seat to move has a move and its hand in view.
   virtual void require_decision() const = 0;
   // A legal move as legal_moves() writes it.
@@ -73,6 +89,7 @@ struct Analysis {
   std::optional<float> value;  // to the mover
   std::int64_t sims = 0;
   std::vector<Candidate<std::string>> candidates;
+  std::optional<Values> values{};  // to every seat
 };
 
 // Thrown by a bot that loses the game other than on the board.

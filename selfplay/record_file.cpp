@@ -18,6 +18,13 @@ RecordReader::RecordReader(std::filesystem::path path) : path_(std::move(path)) 
   }
 }
 
+void RecordReader::go_to(Bookmark bookmark) {
+  file_.clear();
+  file_.seekg(static_cast<std::streamoff>(bookmark.bytes));
+  bytes_read_ = bookmark.bytes;
+  line_number_ = bookmark.lines;
+}
+
 bool RecordReader::next() {
   constexpr std::size_t longest_record = 256 << 20;
   while (read_line(file_, line_, longest_record)) {

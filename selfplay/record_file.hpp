@@ -8,7 +8,7 @@
 
 namespace outback {
 
-// Reads a games.jsonl from the top, a line at a time.
+// Reads a games.jsonl, or another log of JSON lines, a line at a time.
 class RecordReader {
  public:
   static constexpr std::string_view file_name = "games.jsonl";
@@ -16,10 +16,19 @@ class RecordReader {
   // The file, or its folder. Throws an InputError if there is none.
   explicit RecordReader(std::filesystem::path path);
 
+  // Between two lines, for another reader of the same file to go on from.
+  struct Bookmark {
+    std::uintmax_t bytes = 0;
+    std::int64_t lines = 0;
+  };
+  Bookmark bookmark() const { return {bytes_read_, line_number_}; }
+  void go_to(Bookmark bookmark);
+
   // Moves to the next game. A last line that a kill has torn is not one.
   bool next();
   // Throws an InputError, which context() can place.
   GameRecord record(bool with_moves) const { return GameRecord::from_json(line_, with_moves); }
+  const std::string& line() const { return line_; }
   std::string context() const;
 
   // Up to the end of the current game's line, or of the file.

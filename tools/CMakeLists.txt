@@ -2,10 +2,25 @@ find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-outback_library(tools EXCLUDE "/tools/main\\.cpp$")
+set(left_out "/tools/main\\.cpp$")
+if(NOT OUTBACK_PAGE)
+  string(APPEND left_out "|/tools/web/")
+endif()
+outback_library(tools EXCLUDE "${left_out}")
 target_link_libraries(outback_tools
   PUBLIC outback::selfplay nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 indicators::indicators)
+
+target_compile_definitions(outback_tools PUBLIC OUTBACK_PAGE=$<BOOL:${OUTBACK_PAGE}>)
+if(OUTBACK_PAGE)
+  # The header alone: the package's target would add TLS and compression, which loopback does not need.
+  find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
+  find_package(simdjson REQUIRED)
+  target_include_directories(outback_tools SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
+  target_link_libraries(outback_tools PRIVATE simdjson::simdjson)
+  include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
+  outback_embed(outback_tools page_files ${page_html})
+endif()
 
 # The revision is looked up at every build, and its file is rewritten only when it has changed.
 set(revision_file ${CMAKE_CURRENT_BINARY_DIR}/revision.cpp)

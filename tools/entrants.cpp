@@ -5,8 +5,8 @@
 
 namespace outback::cli {
 
-Roster::Roster(const AnyGame& game, const Arguments& arguments)
-    : game_(game), arguments_(arguments), device_(arguments.device()) {
+Aliases read_aliases(const Arguments& arguments) {
+  Aliases aliases;
   for (const std::string& definition : arguments.all("--define")) {
     in_context("--define " + quote(definition), [&] {
       const auto equals = definition.find('=');
@@ -20,10 +20,17 @@ Roster::Roster(const AnyGame& game, const Arguments& arguments)
       }
       Spec spec(definition.substr(equals + 1));
       if (!spec.find("name")) spec.set("name", name);
-      if (!aliases_.emplace(lowercase(name), spec.text()).second) refuse("it is defined twice");
+      if (!aliases.emplace(lowercase(name), spec.text()).second) refuse("it is defined twice");
     });
   }
+  return aliases;
 }
+
+Roster::Roster(const AnyGame& game, const Arguments& arguments)
+    : game_(game),
+      arguments_(arguments),
+      device_(arguments.device()),
+      aliases_(read_aliases(arguments)) {}
 
 std::string Roster::resolve(std::string_view text) const {
   const auto alias = aliases_.find(lowercase(trim(text)));

@@ -15,6 +15,10 @@ inline constexpr Option opening_option{
     "--opening", "random (default), none for the game's start, or a file with a position a line",
     "HOW"};
 
+// What each --define stands for, by its name in lowercase.
+using Aliases = std::map<std::string, std::string, std::less<>>;
+Aliases read_aliases(const Arguments& arguments);
+
 // Turns the command line's texts into bots, with its aliases, its device and its cap on threads.
 class Roster {
  public:
@@ -33,7 +37,7 @@ class Roster {
   const AnyGame& game_;
   const Arguments& arguments_;
   std::string device_;
-  std::map<std::string, std::string, std::less<>> aliases_;
+  Aliases aliases_;
   int most_bot_threads_ = 1;
 };
 

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <iostream>
+
+#include <unistd.h>
 
 #include "outback/engine/text.hpp"
 #include "outback/tools/progress.hpp"
@@ -21,9 +24,19 @@ Json figure(std::optional<double> value) {
   return std::strtod(formatted("{:.8g}", *value).c_str(), nullptr) + 0.0;
 }
 
-void print(const Json& object) {
-  print_text(object.dump(-1, ' ', false, Json::error_handler_t::replace));
+std::string json_text(const Json& object) {
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+bool wants_colour() {
+  const auto variable = [](const char* name) -> std::string_view {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it
+    return value == nullptr ? "" : value;
+  };
+  return ::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+void print(const Json& object) { print_text(json_text(object)); }
 
 void print_text(std::string_view lines) {
   Progress::erase();

@@ -13,6 +13,12 @@ using Json = nlohmann::ordered_json;
 // A measured number to eight figures, or null if it is unknown.
 Json figure(std::optional<double> value);
 
+// On one line, with any bytes that are not UTF-8 replaced.
+std::string json_text(const Json& object);
+
+// Whether standard output is a terminal that should be given colour.
+bool wants_colour();
+
 // These write whole lines to standard output, and flush.
 void print(const Json& object);
 void print_text(std::string_view lines);

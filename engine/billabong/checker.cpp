@@ -150,6 +150,13 @@ std::vector<Checker::Route> Checker::routes(int kangaroo) const {
   return found;
 }
 
+Checker::Route Checker::route(Move move) const {
+  const auto all = routes(move.kangaroo());
+  const auto found = std::ranges::find(all, move, &Route::move);
+  if (found == all.end()) throw std::logic_error("a generated move has no legal route");
+  return *found;
+}
+
 std::vector<Move> Checker::legal_moves() const {
   std::vector<Move> moves;
   if (state_.result != unfinished) return moves;

@@ -31,6 +31,8 @@ class Checker {
 
   // A route to each spot that this kangaroo can reach: walks first, then by the number of hops.
   std::vector<Route> routes(int kangaroo) const;
+  // The one of those that makes this legal walk or jump.
+  Route route(Move move) const;
   std::vector<Move> legal_moves() const;
 
  private:

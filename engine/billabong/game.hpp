@@ -6,6 +6,7 @@
 #include "outback/engine/billabong/movegen.hpp"
 #include "outback/engine/billabong/state.hpp"
 #include "outback/engine/game.hpp"
+#include "outback/engine/scene.hpp"
 
 namespace outback {
 
@@ -96,7 +97,9 @@ class Billabong {
   static Move parse_move(const State& state, std::string_view text);
   std::string position_text(const State& state) const;
   static std::string move_text(const State& state, Move move);
-  std::string picture(const State& state) const;
+  std::string picture(const State& state, Ink ink = {}) const;
+  Scene scene(const State& state) const;
+  static std::vector<Path> paths(const State& state, Move move);
   static std::vector<Move> reference_moves(const State& state);
 
  private:
@@ -121,6 +124,6 @@ class Billabong {
   int max_turns_;
 };
 
-static_assert(FormulaGame<Billabong>);
+static_assert(FormulaGame<Billabong> && ShownGame<Billabong>);
 
 }  // namespace outback

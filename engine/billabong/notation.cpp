@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "outback/engine/billabong/checker.hpp"
+#include "outback/engine/billabong/colours.hpp"
 #include "outback/engine/billabong/game.hpp"
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
@@ -12,14 +13,6 @@ namespace outback {
 using namespace billabong;
 
 namespace {
-
-constexpr std::string_view colour_letters = "rgby";
-constexpr std::string_view racing_letters = "RGBY";
-constexpr std::array<std::string_view, max_seats> colour_names{"red", "green", "blue", "yellow"};
-
-char letter_of(Seat seat, Spot spot) {
-  return (is_racing(spot) ? racing_letters : colour_letters)[seat];
-}
 
 Point parse_point(std::string_view text) {
   const auto parts = split(text, ',');
@@ -46,10 +39,6 @@ int count_colours(std::string_view word) {
   return word.size() >= 2 && colour_letters.starts_with(lowercase(word))
              ? static_cast<int>(word.size())
              : 0;
-}
-
-int count_placed(const Mob& mob) {
-  return kangaroos_each - static_cast<int>(std::ranges::count(mob, unplaced));
 }
 
 }  // namespace
@@ -155,41 +144,10 @@ std::string Billabong::move_text(const State& state, Move move) {
   const Spot from = origin(state, move);
   if (from == unplaced) return "P " + point_text(point_of(move.to()));
   if (from == move.to()) return "pass";
-  const auto routes = Checker(state).routes(move.kangaroo());
-  const auto route = std::ranges::find(routes, move, &Checker::Route::move);
-  if (route == routes.end()) throw std::logic_error("a generated move has no legal route");
-  std::string text = (route->pivots.empty() ? "W " : "J ") + point_text(point_of(from));
-  if (route->pivots.empty()) return text + " " + point_text(route->walk_to);
-  for (const Point pivot : route->pivots) (text += ' ') += point_text(pivot);
-  return text;
-}
-
-std::string Billabong::picture(const State& state) const {
-  std::string marks(squares, '.');
-  for (Seat seat = 0; seat < players_; ++seat) {
-    for (const Spot spot : state.mobs[seat]) {
-      if (spot < finished) marks[square_of(spot)] = letter_of(seat, spot);
-    }
-  }
-  std::string text = "  ";
-  for (int x = 0; x < columns; ++x) text += formatted("{:3}", x + 1);
-  for (int y = 0; y < rows; ++y) {
-    text += formatted("\n{:2}", y + 1);
-    for (int x = 0; x < columns; ++x) {
-      text += x == columns / 2 && y >= 8 ? " |" : "  ";
-      text += in_lake({x, y}) ? '~' : marks[square_at({x, y})];
-    }
-  }
-  text += "\n\nThe race runs clockwise and crosses | from right to left. Capitals have started.\n";
-  for (Seat seat = 0; seat < players_; ++seat) {
-    const Mob& mob = state.mobs[seat];
-    int walks = 0;
-    for (const Spot spot : mob) walks += distance[spot];
-    text += formatted("seat {}  {:6}  ", seat, colour_names[seat]);
-    text += state.to_place > 0 ? formatted("{} placed\n", count_placed(mob))
-                               : formatted("{} finished, {} walks to go\n",
-                                           std::ranges::count(mob, finished), walks);
-  }
+  const Checker::Route route = Checker(state).route(move);
+  std::string text = (route.pivots.empty() ? "W " : "J ") + point_text(point_of(from));
+  if (route.pivots.empty()) return text + " " + point_text(route.walk_to);
+  for (const Point pivot : route.pivots) (text += ' ') += point_text(pivot);
   return text;
 }
 

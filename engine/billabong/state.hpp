@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -9,6 +10,10 @@
 namespace outback::billabong {
 
 using Mob = std::array<Spot, kangaroos_each>;
+
+inline int count_placed(const Mob& mob) {
+  return kangaroos_each - static_cast<int>(std::ranges::count(mob, unplaced));
+}
 
 struct State {
   std::array<Mob, max_seats> mobs;  // by colour, in no order; `unplaced` for colours not in play

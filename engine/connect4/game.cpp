@@ -53,20 +53,6 @@ std::string Connect4::move_text(const State& /*state*/, Move column) {
   return std::to_string(column + 1);
 }
 
-std::string Connect4::picture(const State& state) {
-  const Bitboard first_seat = turn(state) == 0 ? state.own : state.own ^ state.occupied;
-  std::string text;
-  for (int row = rows - 1; row >= 0; --row) {
-    for (int column = 0; column < columns; ++column) {
-      const Bitboard here = cell(column, row);
-      const char stone = (first_seat & here) != 0 ? 'X' : 'O';
-      (text += ' ') += (state.occupied & here) != 0 ? stone : '.';
-    }
-    text += '\n';
-  }
-  return text + " 1 2 3 4 5 6 7\n\nX is seat 0, and O is seat 1.\n";
-}
-
 std::vector<Connect4::Move> Connect4::reference_moves(const State& state) {
   std::vector<Move> moves;
   for (Move column = 0; column < columns && state.result == unfinished; ++column) {

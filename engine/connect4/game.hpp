@@ -4,6 +4,7 @@
 
 #include "outback/engine/connect4/board.hpp"
 #include "outback/engine/game.hpp"
+#include "outback/engine/scene.hpp"
 
 namespace outback {
 
@@ -78,10 +79,12 @@ class Connect4 {
   static Move parse_move(const State& state, std::string_view text);
   static std::string position_text(const State& state);
   static std::string move_text(const State& state, Move column);
-  static std::string picture(const State& state);
+  static std::string picture(const State& state, Ink ink = {});
+  static Scene scene(const State& state);
+  static std::vector<Path> paths(const State& state, Move column);
   static std::vector<Move> reference_moves(const State& state);
 };
 
-static_assert(FormulaGame<Connect4>);
+static_assert(FormulaGame<Connect4> && ShownGame<Connect4>);
 
 }  // namespace outback

@@ -14,6 +14,12 @@ std::string place_text(Place place) {
   return on_track(place) ? std::to_string(place) : "S" + std::to_string(place - first_safe + 1);
 }
 
+std::string card_letters(Cards cards, int hidden) {
+  std::string text;
+  cards.for_each_card([&](Rank rank) { text += rank_letters[rank]; });
+  return text.append(hidden, '?');
+}
+
 Checker::Checker(const Rules& rules, const State& state)
     : rules_(rules), state_(state), played_(state.board.played_by(state.turn)) {}
 
@@ -45,6 +51,11 @@ std::optional<int> Checker::steps_of(Seat owner, Move::Leg leg) const {
   const auto end = std::ranges::find(places, leg.to);
   if (end == places.end()) return std::nullopt;
   return static_cast<int>(end - places.begin()) + 1;
+}
+
+std::vector<Place> Checker::places_entered(Move move, Move::Leg leg) const {
+  if (leg.from == home || move.kind == Kind::swap) return {leg.to};
+  return path(move.owner, leg.from, move.rank == four ? -4 : steps_of(move.owner, leg).value());
 }
 
 std::vector<Checker::Stride> Checker::strides(Rank rank) const {

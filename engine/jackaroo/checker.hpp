@@ -13,6 +13,8 @@
 namespace outback::jackaroo {
 
 std::string place_text(Place place);
+// A letter for each card, then a `?` for each hidden one.
+std::string card_letters(Cards cards, int hidden = 0);
 
 class Checker {
  public:
@@ -25,6 +27,8 @@ class Checker {
   Fault fault(Move move) const;
   // Every legal way to write every move.
   std::vector<Move> legal_moves() const;
+  // Every place that the piece enters on this leg of a legal move.
+  std::vector<Place> places_entered(Move move, Move::Leg leg) const;
 
  private:
   struct Stride {

@@ -5,6 +5,7 @@
 #include "outback/engine/jackaroo/rules.hpp"
 #include "outback/engine/jackaroo/sampler.hpp"
 #include "outback/engine/jackaroo/state.hpp"
+#include "outback/engine/scene.hpp"
 
 namespace outback {
 
@@ -104,7 +105,9 @@ class Jackaroo {
   Move parse_move(const State& state, std::string_view text) const;
   static std::string position_text(const State& state);
   static std::string move_text(const State& state, Move move);
-  std::string picture(const State& state) const;
+  std::string picture(const State& state, Ink ink = {}) const;
+  Scene scene(const State& state) const;
+  std::vector<Path> paths(const State& state, Move move) const;
   std::vector<Move> reference_moves(const State& state) const;
 
  private:
@@ -126,6 +129,6 @@ class Jackaroo {
   jackaroo::Rules rules_;
 };
 
-static_assert(HiddenGame<Jackaroo>);
+static_assert(HiddenGame<Jackaroo> && ShownGame<Jackaroo>);
 
 }  // namespace outback

@@ -82,9 +82,7 @@ void parse_hands(std::string_view text, State& state, Cards& counted) {
 }
 
 std::string cards_text(Cards cards, int hidden = 0) {
-  std::string text;
-  cards.for_each_card([&](Rank rank) { text += rank_letters[rank]; });
-  text.append(hidden, '?');
+  const std::string text = card_letters(cards, hidden);
   return text.empty() ? "-" : text;
 }
 

@@ -60,6 +60,22 @@ void Sampler::count_ways() {
   }
 }
 
+std::vector<Holding> Sampler::holdings() const {
+  const auto all_ways = static_cast<double>(ways(0, needs_ - 1));
+  std::vector<Holding> found;
+  for (Seat seat = 0; seat < seats; ++seat) {
+    for (Rank rank = 0; rank < ranks && lacking_[seat] > 0; ++rank) {
+      Sampler without = *this;
+      without.ruled_out_[seat] |= 1U << rank;
+      without.count_ways();
+      const double lacks = static_cast<double>(without.ways(0, needs_ - 1)) / all_ways;
+      found.push_back(
+          {seat, rank_letters[rank], view_.hands[seat].count(rank) > 0 ? 1 : 1 - lacks});
+    }
+  }
+  return found;
+}
+
 State Sampler::sample(Rng& rng) const {
   State state = view_;
   auto lacking = lacking_;

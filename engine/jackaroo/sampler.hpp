@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "outback/engine/jackaroo/state.hpp"
+#include "outback/engine/scene.hpp"
 
 namespace outback {
 class Jackaroo;
@@ -21,6 +22,8 @@ class Sampler {
   // Throws an InputError if no hands fit the moves.
   void observe(const Jackaroo& game, State origin, std::span<const Move> history);
   State sample(Rng& rng) const;
+  // Exact, for each rank and each seat with a hidden card.
+  std::vector<Holding> holdings() const;
 
  private:
   // A "need" numbers how many cards each seat still lacks, with seat s's digit at strides_[s].

@@ -56,7 +56,8 @@ class BotOf final : public AnyBot {
     const View<G> view = static_cast<const EpisodeOf<G>&>(any).trajectory.episode.view();
     const auto decision = bot_->decide(view, budget, rng_);
 
-    Analysis analysis{game_.move_text(view.now(), decision.move), {}, decision.sims, {}};
+    Analysis analysis{
+        game_.move_text(view.now(), decision.move), {}, decision.sims, {}, decision.values};
     if (decision.values) analysis.value = (*decision.values)[view.seat()];
     for (const auto& [move, visits, value, prior, policy, line] : reasons(decision, view)) {
       analysis.candidates.push_back(

@@ -43,10 +43,22 @@ class EpisodeOf final : public AnyEpisode {
   EpisodeOf(const G& game, const typename G::State& start) : trajectory(game, start) {}
 
   std::string position() const override { return game().position_text(state()); }
-  std::string picture() const override { return game().picture(state()); }
   Seat turn() const override { return game().turn(state()); }
   Result result() const override { return game().result(state()); }
   bool awaits_deal() const override { return outback::awaits_deal(game(), state()); }
+
+  std::string picture([[maybe_unused]] Ink ink) const override {
+    if constexpr (ShownGame<G>) {
+      return game().picture(state(), ink);
+    } else {
+      return game().picture(state());
+    }
+  }
+
+  std::optional<Scene> scene() const override {
+    if constexpr (ShownGame<G>) return game().scene(state());
+    return std::nullopt;
+  }
 
   bool is_complete() const override {
     for (Seat seat = 0; seat < game().seats(); ++seat) {
@@ -71,6 +83,34 @@ class EpisodeOf final : public AnyEpisode {
   std::vector<std::uint64_t> perft(int depth, const PerftProgress& progress) const override {
     if (!is_complete()) refuse("perft needs every hand, and this position hides some");
     return outback::perft(game(), state(), depth, progress);
+  }
+
+  std::vector<Gesture> gestures() const override {
+    require_visible_hand();
+    std::vector<Gesture> listed;
+    for (const auto move : game().reference_moves(state())) {
+      listed.push_back({game().move_text(state(), move), paths_of(move)});
+    }
+    return listed;
+  }
+
+  std::vector<Path> paths(std::string_view move) const override {
+    return paths_of(read_move(game(), state(), move));
+  }
+
+  std::unique_ptr<AnyEpisode> snapshot(std::optional<Seat> viewer) const override {
+    return std::make_unique<EpisodeOf>(game(),
+                                       viewer ? as_seen_by(game(), state(), *viewer) : state());
+  }
+
+  std::vector<Holding> holdings() const override {
+    if constexpr (requires(const typename G::Sampler sampler) { sampler.holdings(); }) {
+      const View<G> view = trajectory.episode.view();
+      typename G::Sampler sampler;
+      sampler.observe(game(), view.origin(), view.history());
+      return sampler.holdings();
+    }
+    return {};
   }
 
   Seen seen() const override {
@@ -126,6 +166,11 @@ class EpisodeOf final : public AnyEpisode {
   void require_visible_hand() const {
     if (result() != unfinished || knows(turn())) return;
     refuse("seat {} is to move, and this view hides its hand", turn());
+  }
+
+  std::vector<Path> paths_of([[maybe_unused]] typename G::Move move) const {
+    if constexpr (ShownGame<G>) return game().paths(state(), move);
+    return {};
   }
 
   const G& game() const { return trajectory.episode.game(); }

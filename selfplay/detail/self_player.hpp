@@ -61,6 +61,7 @@ class SelfPlayerOf final : public SelfPlayer {
   SearchSettings search() const {
     SearchSettings search = network_search(HiddenGame<G>);
     search.candidates = static_cast<int>(settings_.search.candidates);
+    search.sims_per_candidate = 1;
     search.noise = static_cast<float>(settings_.search.noise);
     search.value_weight = static_cast<float>(settings_.search.value_weight);
     search.exploration = static_cast<float>(settings_.search.exploration);

@@ -26,6 +26,11 @@ Results::Results(const AnyGame& game, std::vector<Entrant> entrants, bool rated)
   for (int i = 0; i < std::ssize(entrants_); ++i) index_[entrants_[i].label] = i;
 }
 
+std::optional<int> Results::index_of(std::string_view label) const {
+  const auto found = index_.find(label);
+  return found == index_.end() ? std::nullopt : std::optional(found->second);
+}
+
 Series& Results::series(int a, int b) {
   return series_.try_emplace({a, b}, Pairing(game_, entrants_[a], entrants_[b])).first->second;
 }
@@ -42,13 +47,13 @@ void Results::add(const GameRecord& record) {
   if (record.sides.size() != 2 || record.sides[0] == record.sides[1]) {
     refuse("it does not name two sides");
   }
-  const auto a = index_.find(record.sides[0]);
-  const auto b = index_.find(record.sides[1]);
-  if (a == index_.end() || b == index_.end()) return;
-  Series& between = series(a->second, b->second);
+  const auto a = index_of(record.sides[0]);
+  const auto b = index_of(record.sides[1]);
+  if (!a || !b) return;
+  Series& between = series(*a, *b);
   const int size = between.pairing().group_size();
   if (const auto score = between.add(record); score && rated_) {
-    groups_.push_back({record.number / size, a->second, b->second, size, *score});
+    groups_.push_back({record.number / size, *a, *b, size, *score});
   }
 }
 

@@ -50,6 +50,7 @@ class Results {
 
   const AnyGame& game() const { return game_; }
   std::span<const Entrant> entrants() const { return entrants_; }
+  std::optional<int> index_of(std::string_view label) const;
 
   // A's games against B, which are not B's against A.
   Series& series(int a, int b);

@@ -14,8 +14,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int metrics_version = 1;
-
 // Six figures are plenty, and keep the lines short.
 Json figure(std::optional<double> value) {
   if (!value || !std::isfinite(*value)) return nullptr;
@@ -78,7 +76,7 @@ void Metrics::write_line(const Counters& now, const std::optional<Measures>& pro
   for (const Mean& seat : means_.wins) wins.push_back(figure(seat.value()));
 
   Json line{
-      {"version", metrics_version},
+      {"version", version},
       {"seconds", std::floor(now.seconds * 1000) / 1000},
       {"games", now.games},
       {"samples", now.samples},

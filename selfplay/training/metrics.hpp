@@ -23,6 +23,8 @@ struct Counters {
 // Gathers what happened since the last line of metrics.jsonl. docs/formats.md lists the keys.
 class Metrics {
  public:
+  static constexpr int version = 1;
+
   // Drops any lines from after `resumed`, whose work a kill has lost, so that counters never fall.
   Metrics(std::filesystem::path path, const Counters& resumed);
 

@@ -93,6 +93,12 @@ void require_same_game(const Signature& stored, const Signature& wanted) {
   refuse("it is for {}, not {}", quote(stored.rules), wanted.rules);
 }
 
+std::vector<std::string_view> record_lines(const Tensors& tensors) {
+  const auto& text =
+      find_tensor(tensors, "truth.records", dtype_of<std::uint8_t>, {any_size}).bytes;
+  return split(trim({text.data(), text.size()}), '\n');
+}
+
 }  // namespace
 
 void ShardWriter::add(const GameData& game) {
@@ -160,9 +166,7 @@ std::vector<GameData> ShardInfo::load(const AnyGame& game) const {
         find_tensor(tensors, "game.sample_offsets", dtype_of<std::int32_t>, {games + 1})
             .values<std::int32_t>();
     check_offsets(offsets);
-    const auto& text =
-        find_tensor(tensors, "truth.records", dtype_of<std::uint8_t>, {any_size}).bytes;
-    const auto lines = split(trim({text.data(), text.size()}), '\n');
+    const auto lines = record_lines(tensors);
     if (offsets.back() != samples || std::ssize(lines) != games) {
       refuse("it is damaged: its counts of games and samples do not agree");
     }
@@ -175,6 +179,15 @@ std::vector<GameData> ShardInfo::load(const AnyGame& game) const {
       if (stale) game.rebuild_features(loaded[i]);
     }
     return loaded;
+  });
+}
+
+std::vector<std::string> ShardInfo::records() const {
+  return in_context(quote(path.string()), [&] {
+    const TensorFile file = TensorFile::load(path, shard_format);
+    const auto lines = record_lines(file.tensors);
+    if (std::ssize(lines) != games) refuse("it is damaged: its counts of games do not agree");
+    return std::vector<std::string>(lines.begin(), lines.end());
   });
 }
 

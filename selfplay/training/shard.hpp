@@ -46,6 +46,8 @@ struct ShardInfo {
   static ShardInfo read(const std::filesystem::path& path);
   // Features that are not the game's present ones are made again from the records.
   std::vector<GameData> load(const AnyGame& game) const;
+  // The text of each game's record.
+  std::vector<std::string> records() const;
 };
 
 // Files in the folder that are named as shards, by first game number. The folder may be missing.

@@ -65,6 +65,16 @@ void expect_exact(const Jackaroo& game, const std::vector<std::string>& moves, s
   for (const auto& [position, share] : exact) {
     EXPECT_NEAR(counts[position], draws * share, 4.5 * std::sqrt(draws * share)) << position;
   }
+
+  EXPECT_EQ(sampler.holdings().size(), 3 * ranks);
+  for (const auto& [seat, card, chance] : sampler.holdings()) {
+    double held = 0;
+    for (const auto& [position, share] : exact) {
+      const std::string hand = game.scene(game.parse_position(position)).hands[seat];
+      if (hand.find(card) != std::string::npos) held += share;
+    }
+    EXPECT_NEAR(chance, held, 1e-9) << seat << card;
+  }
 }
 
 TEST(Sampler, MatchesEnumerationAfterADiscard) {

@@ -2,6 +2,7 @@
 
 // The promises that every game makes, checked on one position or through one game.
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include <gtest/gtest.h>
 
 #include "outback/engine/playout.hpp"
+#include "outback/engine/scene.hpp"
 #include "outback/engine/text.hpp"
 #include "outback/nn/signature.hpp"
 #include "support/games.hpp"
@@ -41,6 +43,31 @@ void check_moves(const G& game, const typename G::State& state) {
     reference.insert(game.position_text(after(game, state, move)));
   }
   ASSERT_EQ(results, reference);
+}
+
+// A path starts at one of its seat's pieces, unless it adds one, and the last ends at one, unless
+// that piece leaves the board.
+template <ShownGame G>
+void check_paths(const G& game, const typename G::State& state, typename G::Move move) {
+  SCOPED_TRACE(game.position_text(state) + " " + game.move_text(state, move));
+  const Scene before = game.scene(state);
+  const Scene later = game.scene(after(game, state, move));
+  const auto holds = [](const Scene& scene, Seat seat, const std::string& place) {
+    return std::ranges::any_of(scene.pieces, [&](const Scene::Piece& piece) {
+      return piece.seat == seat && piece.place == place;
+    });
+  };
+  const auto paths = game.paths(state, move);
+  if (paths.empty()) {
+    ASSERT_TRUE(std::ranges::equal(before.pieces, later.pieces, {}, &Scene::Piece::place,
+                                   &Scene::Piece::place));
+  }
+  for (const Path& path : paths) {
+    ASSERT_EQ(holds(before, path.seat, path.places.front()), path.places.size() > 1);
+  }
+  if (!paths.empty() && later.pieces.size() >= before.pieces.size()) {
+    ASSERT_TRUE(holds(later, paths.back().seat, paths.back().places.back()));
+  }
 }
 
 template <LearnableGame G>
@@ -93,8 +120,12 @@ void check_game(const G& game, std::uint64_t seed) {
       ASSERT_NO_FATAL_FAILURE(check_view(game, episode, rng));
     }
     game.legal_moves(episode.state(), moves);
-    episode.play(rng.below(4) == 0 ? rng.pick(moves)
-                                   : greedy_move(game, episode.state(), moves, rng));
+    const auto move =
+        rng.below(4) == 0 ? rng.pick(moves) : greedy_move(game, episode.state(), moves, rng);
+    if constexpr (ShownGame<G>) {
+      ASSERT_NO_FATAL_FAILURE(check_paths(game, episode.state(), move));
+    }
+    episode.play(move);
   }
   const Result result = game.result(episode.state());
   ASSERT_TRUE(result == drawn || (result >= 0 && result < game.teams()));

@@ -2,8 +2,8 @@
 #include <future>
 
 #include "outback/tools/commands/commands.hpp"
+#include "outback/tools/describe.hpp"
 #include "outback/tools/entrants.hpp"
-#include "outback/tools/output.hpp"
 #include "outback/tools/positions.hpp"
 #include "outback/tools/progress.hpp"
 
@@ -26,22 +26,6 @@ Analysis think(AnyBot& bot, const AnyEpisode& episode, Budget budget) {
     });
   }
   return analysis.get();
-}
-
-void print_json(const Analysis& analysis, double seconds) {
-  Json candidates = Json::array();
-  for (const auto& candidate : analysis.candidates) {
-    candidates.push_back({{"move", candidate.move},
-                          {"visits", candidate.visits},
-                          {"value", figure(candidate.value)},
-                          {"prior", figure(candidate.prior)},
-                          {"line", candidate.line}});
-  }
-  print({{"move", analysis.move},
-         {"value", figure(analysis.value)},
-         {"sims", analysis.sims},
-         {"seconds", figure(seconds)},
-         {"candidates", candidates}});
 }
 
 void print_table(const Analysis& analysis, double seconds) {
@@ -72,7 +56,8 @@ int run(const Arguments& arguments) {
     bot->new_game({episode.turn(), hash_of(arguments.seed(), Stream::bot) & most_bot_seed});
     const auto started = Clock::now();
     const Analysis analysis = think(*bot, episode, bots[spec].budget);
-    (arguments.json() ? print_json : print_table)(analysis, seconds_since(started));
+    const double seconds = seconds_since(started);
+    arguments.json() ? print(analysis_json(analysis, seconds)) : print_table(analysis, seconds);
   });
 }
 

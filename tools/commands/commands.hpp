@@ -16,11 +16,15 @@ Command tournament_command();
 Command elo_command();
 Command engine_command();
 Command bench_command();
+Command play_command();
+Command serve_command();
+Command report_command();
 
 inline std::vector<Command> all_commands() {
   return {list_command(),       moves_command(), show_command(),     perft_command(),
           analyze_command(),    train_command(), selfplay_command(), match_command(),
-          tournament_command(), elo_command(),   engine_command(),   bench_command()};
+          tournament_command(), elo_command(),   engine_command(),   bench_command(),
+          play_command(),       serve_command(), report_command()};
 }
 
 }  // namespace outback::cli

@@ -4,41 +4,11 @@
 
 #include "outback/selfplay/record_file.hpp"
 #include "outback/tools/commands/commands.hpp"
-#include "outback/tools/output.hpp"
+#include "outback/tools/describe.hpp"
 #include "outback/tools/positions.hpp"
 
 namespace outback::cli {
 namespace {
-
-std::vector<Seat> winners(const AnyGame& game, Result result) {
-  std::vector<Seat> seats;
-  for (Seat seat = 0; seat < game.facts().seats; ++seat) {
-    if (seat % game.facts().teams == result) seats.push_back(seat);
-  }
-  return seats;
-}
-
-std::string status_text(const AnyGame& game, const AnyEpisode& episode) {
-  if (episode.awaits_deal()) return "The next step is a deal.";
-  if (episode.result() == unfinished) return formatted("Seat {} is to move.", episode.turn());
-  if (episode.result() == drawn) return "The game is a draw.";
-  std::vector<std::string> seats;
-  for (const Seat seat : winners(game, episode.result())) seats.push_back(std::to_string(seat));
-  return seats.size() == 1 ? formatted("Seat {} has won.", seats[0])
-                           : formatted("Seats {} have won.", join(seats, " and "));
-}
-
-Json describe(const AnyGame& game, const AnyEpisode& episode) {
-  return {{"position", episode.position()},
-          {"turn", episode.turn()},
-          {"over", episode.result() != unfinished},
-          {"winners", winners(game, episode.result())}};
-}
-
-std::string draw(const AnyGame& game, const AnyEpisode& episode) {
-  return formatted("{}\n{}\n{}\n", episode.picture(), episode.position(),
-                   status_text(game, episode));
-}
 
 std::string ending_text(const GameRecord& record) {
   if (record.forfeiter < 0) return "";
@@ -65,7 +35,7 @@ void step_through(const Arguments& arguments, const GameRecord& record) {
         ++ply;
         if (only && ply != *only) return;
         if (arguments.json()) {
-          Json object = describe(*game, episode);
+          Json object = position_json(*game, episode);
           object.update({{"ply", ply}, {"move", ply > 0 ? Json(record.moves[ply - 1]) : Json()}});
           print(object);
           return;
@@ -74,7 +44,7 @@ void step_through(const Arguments& arguments, const GameRecord& record) {
                                         ? "The start"
                                         : formatted("Move {} of {}: {}", ply, record.moves.size(),
                                                     printable(record.moves[ply - 1]));
-        print_text(formatted("\n{}\n{}", heading, draw(*game, episode)));
+        print_text(formatted("\n{}\n{}", heading, position_picture(*game, episode)));
         if (!waits || ply == std::ssize(record.moves)) return;
         std::cout << "(Enter for the next move, Ctrl-C to stop) " << std::flush;
         std::string ignored;
@@ -111,9 +81,9 @@ int run(const Arguments& arguments) {
     refuse("name a game, as in 'outback show billabong', or give --record");
   return for_each_position(arguments, [&](const AnyGame& game, const AnyEpisode& episode) {
     if (arguments.json()) {
-      print(describe(game, episode));
+      print(position_json(game, episode));
     } else {
-      print_text(draw(game, episode));
+      print_text(position_picture(game, episode));
     }
   });
 }

@@ -1,0 +1,108 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { expect, type Page } from "@playwright/test";
+import { type Outback, test } from "./outback";
+
+const markup = "<img src=x onerror=alert(1)><!--<script>";
+const markupBot = `</script>${markup}`;
+
+function playCup(outback: Outback) {
+  const bots = ["greedy", "alphabeta:depth=4", `random:name="${markupBot}"`];
+  return outback.run("tournament", "connect4", ...bots, "--games", "30", "--out", "runs/cup");
+}
+
+const training = (name: string) => ["train", "connect4", "--out", `runs/${name}`, "--threads", "1"];
+
+async function expectCup(page: Page, { ratings }: { ratings: { name: string; elo: number }[] }) {
+  await expect(page.locator(".ratings a")).toHaveText(ratings.map(({ name }) => name));
+  await expect(page.locator(".ratings b").first()).toHaveText(`+${Math.round(ratings[0].elo)}`);
+  await expect(page.locator(".interval")).toHaveCount(3);
+  await page.locator(".crosstable tbody tr").first().getByRole("link").last().click();
+  await expect(page.getByText(`Games of alphabeta:depth=4 against ${markupBot}`)).toBeVisible();
+  await expect(page.locator(".games tbody")).not.toContainText("greedy");
+  await page.locator(".games a").first().click();
+}
+
+async function expectReplay(page: Page) {
+  const pieces = page.locator(".piece");
+  await expect(page.locator(".seats")).toContainText(markupBot);
+  await expect(pieces).toHaveCount(4);
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
+  await expect(pieces).toHaveCount(5);
+  await page.keyboard.press("End");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(/wins|draw/);
+  await page.locator(".u-over").click({ position: { x: 1, y: 20 } });
+  await expect(pieces).toHaveCount(4);
+  await page.keyboard.press("w");
+  await expect(page.locator(".moves [aria-current=true] .flag")).toBeVisible();
+  await expect(page.locator("img")).toHaveCount(0);
+}
+
+test("a tournament leads to its games, and a game to its analysis", async ({
+  page,
+  outback,
+  url,
+}) => {
+  const cup = playCup(outback);
+  await page.goto(`${url}#/tournaments`);
+  await expectCup(page, cup);
+  await expectReplay(page);
+  const position = await page.locator(".table").getAttribute("data-position");
+  await page.getByRole("main").getByRole("link", { name: "Analyse" }).click();
+  await expect(page.getByLabel("Position")).toHaveValue(position ?? "");
+});
+
+test("runs are watched as they start and grow", async ({ page, outback, url }) => {
+  await page.goto(`${url}#/runs`);
+  await expect(page.getByText("No runs here yet")).toBeVisible();
+  outback.run(...training(markup), "--time", "1s");
+  const rows = page.locator(".runs tbody tr");
+  await expect(rows).toContainText([markup]);
+  await expect(page.getByRole("figure", { name: "Score on the ladder" })).toBeVisible();
+
+  outback.start(...training("live"), "--time", "10m", "--set", "storage.metrics_seconds=0.5");
+  await expect(rows.last().locator(".live")).toBeVisible();
+  await expect(rows.last().getByRole("checkbox")).toBeChecked();
+  const games = rows.last().locator("td").nth(3);
+  await expect(games).toHaveText(/[1-9]/);
+  await expect(games).not.toHaveText(await games.innerText());
+  const lengths = page.getByRole("figure", { name: "Moves in a game" });
+  await expect(lengths.locator(".u-label")).toHaveText(["Time", `runs/${markup}`, "runs/live"]);
+
+  await rows.last().getByRole("checkbox").uncheck();
+  await expect(lengths.locator(".u-label")).toHaveText(["Time", `runs/${markup}`]);
+  await page.locator(".games a").first().click();
+  await expect(page.locator(".ply")).toContainText("0 /");
+});
+
+test("a damaged line of metrics is counted, and the rest are shown", async ({
+  page,
+  outback,
+  url,
+}) => {
+  outback.run(...training("a"), "--games", "50");
+  const path = outback.path("runs/a/metrics.jsonl");
+  appendFileSync(path, "{\n" + readFileSync(path, "utf8") + '{"half a li');
+  await page.goto(`${url}#/runs`);
+  await expect(page.getByRole("alert")).toContainText("1 line of its metrics");
+  await expect(page.locator(".runs tbody td").nth(3)).toHaveText("50");
+});
+
+test("a report shows the same from one file, offline", async ({ page, context, outback }) => {
+  const cup = playCup(outback);
+  outback.run(...training(markup), "--games", "200");
+  expect(outback.run("report", "runs", "--out", "report.html").folders).toBe(2);
+
+  const requests: string[] = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await context.setOffline(true);
+  const address = pathToFileURL(outback.path("report.html")).href;
+  await page.goto(address);
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveText(["Runs", "Tournaments"]);
+  await expect(page.locator(".runs b")).toHaveText(`runs/${markup}`);
+  await expect(page.getByRole("figure", { name: "Value loss" }).locator("canvas")).toBeVisible();
+  await page.getByRole("link", { name: "Tournaments" }).click();
+  await expectCup(page, cup);
+  await expectReplay(page);
+  expect(requests).toEqual([address]);
+});

@@ -1,0 +1,176 @@
+import { expect, type Page } from "@playwright/test";
+import { test } from "./outback";
+
+const clickable = (page: Page, id: string) => page.locator(`[data-click="${id}"]`).first();
+const headline = (page: Page) => page.getByRole("heading", { level: 1 });
+const moves = (page: Page) => page.locator(".moves .move");
+
+async function click(page: Page, ...ids: string[]) {
+  for (const id of ids) await clickable(page, id).click();
+}
+
+async function enter(page: Page, label: string, text: string) {
+  await page.getByLabel(label, { exact: true }).fill(text);
+  await page.keyboard.press("Enter");
+}
+
+async function start(page: Page, url: string, game: string, fields: Record<string, string> = {}) {
+  await page.goto(url);
+  await page.getByLabel("Game", { exact: true }).selectOption(game);
+  for (const [label, text] of Object.entries({ "Opponent, as text": "greedy", ...fields })) {
+    await enter(page, label, text);
+  }
+  await page.getByRole("button", { name: "Start" }).click();
+  await expect(headline(page)).toHaveText("Your move");
+}
+
+/** Clicks whatever the move in hand needs next, the most specific first. */
+async function playToTheEnd(page: Page) {
+  const wanted = [".prompt [data-click]", ".target", ".piece.wanted", ".hand :enabled"];
+  const replay = page.getByRole("link", { name: "Replay" });
+  for (let clicks = 0; ; ++clicks) {
+    await page.locator(wanted.join()).or(replay).first().waitFor({ state: "attached" });
+    if (await replay.isVisible()) break;
+    for (const selector of wanted) {
+      const count = await page.locator(selector).count();
+      if (count === 0) continue;
+      await page
+        .locator(selector)
+        .nth((clicks * 7) % count)
+        .click({ force: true });
+      break;
+    }
+  }
+  await expect(headline(page)).toHaveText(/win|draw/);
+}
+
+test("Connect Four is played to its end, and replayed", async ({ page, url }) => {
+  await start(page, url, "connect4");
+  await playToTheEnd(page);
+  await expect(page.locator(".board .winning").nth(3)).toBeVisible();
+  const played = await moves(page).allTextContents();
+  await page.getByRole("link", { name: "Replay" }).click();
+  await expect(page.locator(".ply")).toHaveText(`0 / ${played.length}`);
+  await expect(moves(page)).toHaveText(played);
+});
+
+test("Billabong is played from placement to its end", async ({ page, url }) => {
+  await start(page, url, "billabong");
+  await click(page, "target 12,10");
+  await expect(moves(page).first()).toHaveText("P 12,10");
+  await playToTheEnd(page);
+});
+
+test("a chain of jumps is shown hop by hop, past the referee", async ({ page, url }) => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await start(page, url, "billabong", {
+    Position: "rg race r R3,3 R3,5 R11,6 R13,7 G6,1 G12,4 G11,9",
+  });
+  await click(page, "piece 0 3,3", "piece 0 3,5");
+  await expect(clickable(page, "target 3,1")).toHaveText("1");
+  await expect(clickable(page, "target 15,7")).toHaveText("3");
+  await click(page, "target 15,7");
+  await expect(page.locator(".board .referee")).toHaveCount(1);
+  const stops = await page
+    .locator(".mover")
+    .evaluate((mover) => (mover.getAnimations()[0].effect as KeyframeEffect).getKeyframes());
+  expect(stops.map(({ transform }) => transform).filter((_, i) => i % 2 === 0)).toEqual(
+    ["3px, 5px", "3px, 1px", "9px, 1px", "15px, 7px"].map((at) => `translate(${at}) scale(1)`),
+  );
+  await expect(moves(page).first()).toHaveText("J 3,5 3,3 6,1 12,4");
+  await expect(clickable(page, "piece 0 15,7")).toBeVisible();
+});
+
+test("Jackaroo is played to its end, with a split 7 and a swap", async ({ page, url }) => {
+  await start(page, url, "jackaroo", {
+    Position: "H,H,12,30/H,H,H,50/H,H,40,41/H,H,H,H 7J/23/23/23 - 3 0",
+    "Partner, as text": "greedy",
+  });
+  await expect(page.locator(".board .protected")).toHaveCount(1);
+  await expect(page.getByLabel("a hidden card")).toHaveCount(6);
+
+  await click(page, "card J", "piece 1 50", "piece 0 12");
+  await expect(moves(page).first()).toHaveText("J 12x50");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(moves(page)).toHaveCount(0);
+
+  await click(page, "card 7", "piece 0 12", "target 15");
+  await expect(page.locator(".target")).toHaveText(["4"]);
+  await click(page, "target 34");
+  await expect(moves(page).first()).toHaveText("7 12-15 30-34");
+  await playToTheEnd(page);
+});
+
+test("a person can take any seat, among three bots", async ({ page, url }) => {
+  await page.goto(url);
+  await page.getByLabel("Game", { exact: true }).selectOption("billabong:players=4");
+  await page.getByLabel("Opponent", { exact: true }).selectOption({ label: "Network, no search" });
+  await page.getByLabel("Your seat").selectOption({ label: "Yellow" });
+  await page.getByLabel("A random opening").check();
+  await page.getByRole("button", { name: "Start" }).click();
+  await expect(headline(page)).toHaveText("Your move");
+  await expect(page.locator(".piece")).toHaveCount(20);
+  await expect(moves(page)).toHaveCount(3);
+  await page.reload();
+  await expect(moves(page)).toHaveCount(3);
+});
+
+test("a hint finds the win, and a wrong move is explained", async ({
+  page,
+  url,
+  consoleErrors,
+}) => {
+  await start(page, url, "connect4", { Position: "121317" });
+  await enter(page, "Type a move", "9");
+  await expect(page.getByRole("alert")).toContainText("9");
+  expect(consoleErrors.splice(0)).toEqual([expect.stringContaining("400")]);
+  await page.getByRole("button", { name: "Hint" }).click();
+  await page.getByLabel("Hint").getByRole("button").first().click();
+  await expect(headline(page)).toHaveText("You win");
+});
+
+test("a move can be undone while a bot is thinking", async ({ page, outback }) => {
+  const url = await outback.serve("--define", "slow=mcts:ms=3600000");
+  await start(page, url, "billabong", { "Opponent, as text": "slow" });
+  await click(page, "target 1,1");
+  await expect(headline(page)).toHaveText("Green is thinking…");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(headline(page)).toHaveText("Your move");
+  await expect(page.locator(".piece")).toHaveCount(0);
+});
+
+test("a position is analysed from play, from its link, and pasted", async ({ page, url }) => {
+  await start(page, url, "jackaroo", {
+    Position: "H,H,12,30/H,H,H,H/H,H,H,H/H,H,H,H 357/23/23/23 AAAA 0 1",
+    "Partner, as text": "greedy",
+  });
+  await page.getByRole("main").getByRole("link", { name: "Analyse" }).click();
+  await page.reload();
+  // No Ace is left, and a seat that discarded cannot have had a King.
+  const green = page.locator(".holdings tbody tr").first().locator("td");
+  await expect(green.first()).toHaveText("0");
+  await expect(green.last()).toHaveText("0");
+  await expect(green.nth(4)).not.toHaveText("0");
+  await expect(page.locator(".callout")).toContainText(/visits · prior/);
+  await expect(page.locator(".line .move").first()).toBeVisible();
+
+  await page.getByLabel("Game", { exact: true }).selectOption("connect4");
+  await expect(page.locator(".rack")).toBeVisible();
+  await enter(page, "Position", "12121");
+  await expect(page.locator(".candidates b.move")).toHaveText("1");
+  await click(page, "target 7,1");
+  await click(page, "target 1,4");
+  await expect(page.getByText("Red wins")).toBeVisible();
+  await page.getByRole("button", { name: "Take back" }).click();
+  await expect(page.getByLabel("Position")).toHaveValue("121217");
+});
+
+test("nothing is wider than a phone", async ({ page, url }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  for (const game of ["billabong", "jackaroo", "connect4"]) {
+    await page.goto(`${url}#/analyse?game=${game}`);
+    await page.reload();
+    await expect(page.locator(".candidates")).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  }
+});

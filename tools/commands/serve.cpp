@@ -1,0 +1,50 @@
+#include "outback/tools/commands/commands.hpp"
+#include "outback/tools/web/page.hpp"
+#include "outback/tools/web/server.hpp"
+
+namespace outback::cli {
+namespace {
+
+constexpr int default_port = 8377;
+
+int run(const Arguments& arguments) {
+  if constexpr (web::has_page) {
+    const std::string host = arguments.find("--host").value_or("127.0.0.1");
+    const auto port =
+        static_cast<int>(arguments.integer("--port", 0, 65535).value_or(default_port));
+    web::Api api(arguments);
+    web::serve(api, host, port, [&](int bound) {
+      if (host != "localhost" && host != "::1" && !host.starts_with("127."))
+        warn(
+            "there is no password: anyone who can reach this address can play, and read these "
+            "runs");
+      const bool ipv6 = host.find(':') != std::string::npos;
+      const std::string url = formatted("http://{}:{}/", ipv6 ? "[" + host + "]" : host, bound);
+      if (arguments.json()) {
+        print({{"url", url}, {"port", bound}});
+      } else {
+        print_text(formatted("Open {} in a browser. Ctrl-C stops the server.", url));
+      }
+    });
+    return exit_done;
+  }
+  refuse("{}", web::no_page);
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {
+      "serve",
+      "Serve a page on this machine: play, analyse, replay and watch runs",
+      "outback serve runs",
+      {{"DIR", "Runs and tournaments to show, or folders of them", "", Need::any_number},
+       {"--port", "Where to listen; 0 takes any free port (default: 8377)", "N"},
+       {"--host", "The address to listen on (default: 127.0.0.1, this machine only)", "ADDRESS"},
+       {define_option.name, "Offer this bot in the page, such as an outside program",
+        define_option.value, define_option.need},
+       device_option},
+      run};
+}
+
+}  // namespace outback::cli

@@ -1,0 +1,184 @@
+// What the server answers. A report holds the same answers, keyed by path.
+
+export interface Piece {
+  seat: number;
+  place: string;
+  mark?: string;
+  label?: string;
+}
+
+export interface Scene {
+  pieces: Piece[];
+  notes: string[];
+  hands: string[];
+  pile: string;
+}
+
+export interface Frame {
+  position: string;
+  turn: number;
+  over: boolean;
+  winners: number[];
+  scene?: Scene;
+  picture?: string;
+}
+
+export interface Path {
+  seat: number;
+  places: string[];
+  mark: string;
+}
+
+export interface Move {
+  seat: number;
+  move: string;
+  paths: Path[];
+}
+
+/** One way to make a move. Those with the same result have the same spelling. */
+export interface Gesture extends Move {
+  spelling: string;
+}
+
+export interface Game {
+  name: string;
+  spec: string;
+  seats: number;
+  teams: number;
+}
+
+export interface Catalog {
+  version: string;
+  games: { name: string; summary: string }[];
+  defined: string[];
+}
+
+export interface Position {
+  game: Game;
+  house_bot: string;
+  frame: Frame;
+  moves: Move[];
+  gestures: Gesture[];
+}
+
+export interface Candidate {
+  move: string;
+  visits: number;
+  value: number | null;
+  prior: number | null;
+  line: Move[];
+}
+
+export interface Holding {
+  seat: number;
+  card: string;
+  chance: number;
+}
+
+export interface Analysis {
+  move: string;
+  value: number | null;
+  sims: number;
+  seconds: number;
+  candidates: Candidate[];
+  holdings?: Holding[];
+}
+
+export interface Sitting {
+  id: string;
+  game: Game;
+  seat: number;
+  names: string[];
+  frame: Frame;
+  moves: Move[];
+  gestures: Gesture[];
+  can_undo: boolean;
+  seen: { position: string; moves: string[] } | null;
+}
+
+export interface Replay {
+  game: Game;
+  names: string[];
+  frames: Frame[];
+  moves: Move[];
+  forfeit: { seat: number; end: string; reason: string } | null;
+}
+
+export interface Review {
+  bot: string;
+  values: (number[] | null)[];
+  verdicts: { best: string; loss: number | null }[];
+}
+
+export interface Folder {
+  id: string;
+  name: string;
+  kind: "run" | "tournament";
+  age: number | null;
+}
+
+export type Column =
+  | "seconds"
+  | "games"
+  | "samples"
+  | "value_loss"
+  | "policy_loss"
+  | "fresh_value_loss"
+  | "fresh_policy_loss"
+  | "policy_entropy"
+  | "game_length"
+  | "games_per_second"
+  | "samples_per_second"
+  | "sims_per_second";
+
+export interface Rung {
+  opponent: string;
+  seconds: number[];
+  games: number[];
+  score: number[];
+  error: (number | null)[];
+}
+
+export interface Run {
+  game: string | null;
+  lines: number;
+  damaged: number;
+  latest: Record<Column, number | null>;
+  series: Record<Column, (number | null)[]>;
+  ladder: Rung[];
+  warning: string | null;
+}
+
+export interface Rating {
+  name: string;
+  elo: number | null;
+  elo_error: number | null;
+  games: number;
+  score: number | null;
+  forfeits: number;
+  run?: string;
+  train_seconds?: number | null;
+}
+
+export interface Tournament {
+  game: string;
+  teams: number;
+  anchor: string;
+  games: number;
+  ratings: Rating[];
+  crosstable: { name: string; opponent: string; games: number; score: number }[];
+}
+
+export interface ListedGame {
+  number: number;
+  sides: string[];
+  names: string[];
+  result: number[];
+  end: string;
+  moves: number;
+}
+
+export interface GameList {
+  total: number;
+  games: ListedGame[];
+}

@@ -1,0 +1,99 @@
+import "uplot/dist/uPlot.min.css";
+import "./page.css";
+import "./board/board.css";
+
+import { type JSX, render } from "preact";
+import { useState } from "preact/hooks";
+import type { Catalog } from "./answers";
+import { isReport, useAnswer } from "./ask";
+import { Animated } from "./board/motion";
+import { Problem } from "./parts/panel";
+import { link, useRoute, type View } from "./route";
+import { Analyse } from "./views/analyse";
+import { Play } from "./views/play";
+import { ReplayView } from "./views/replay";
+import { Runs } from "./views/runs";
+import { Setup } from "./views/setup";
+import { Tournaments } from "./views/tournaments";
+import { useFolders } from "./parts/folders";
+
+const titles: [View, string][] = [
+  ["play", "Play"],
+  ["analyse", "Analyse"],
+  ["runs", "Runs"],
+  ["tournaments", "Tournaments"],
+];
+
+function Page({ catalog }: { catalog: Catalog }): JSX.Element {
+  const route = useRoute();
+  const folders = useFolders();
+  const [animated, setAnimated] = useState(!matchMedia("(prefers-reduced-motion)").matches);
+  const tabs = titles.filter(
+    ([view]) => !isReport || folders.value?.some(({ kind }) => view === `${kind}s`),
+  );
+  const view = route.view === "" ? tabs[0]?.[0] : route.view;
+
+  // A tab leads back to where it was left, such as a game in play.
+  const [left, setLeft] = useState<Record<string, string>>({});
+  if (route.view !== "" && left[route.view] !== route.hash) {
+    setLeft({ ...left, [route.view]: route.hash });
+  }
+
+  const { query } = route;
+  const id = query.get("id");
+  const content = (): JSX.Element | null => {
+    switch (view) {
+      case "play":
+        return id === null ? <Setup catalog={catalog} /> : <Play key={id} id={id} />;
+      case "analyse":
+        return <Analyse catalog={catalog} query={query} />;
+      case "replay":
+        return <ReplayView key={route.hash} query={query} />;
+      case "runs":
+        return <Runs folders={folders} query={query} />;
+      case "tournaments":
+        return <Tournaments folders={folders} query={query} />;
+      case undefined:
+        return null;
+      default:
+        return <Problem error="there is no such page" />;
+    }
+  };
+
+  return (
+    <Animated.Provider value={animated}>
+      <header>
+        <span class="brand">Outback</span>
+        <nav>
+          {tabs.map(([tab, title]) => (
+            <a key={tab} href={left[tab] ?? link(tab)} aria-current={tab === view && "page"}>
+              {title}
+            </a>
+          ))}
+        </nav>
+      </header>
+      <main>{content()}</main>
+      <footer>
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={animated}
+            onChange={() => {
+              setAnimated(!animated);
+            }}
+          />
+          Animate moves
+        </label>
+        <span>Outback {catalog.version}</span>
+      </footer>
+    </Animated.Provider>
+  );
+}
+
+function App(): JSX.Element {
+  const { value, error } = useAnswer<Catalog>({ path: "catalog" });
+  return value ? <Page catalog={value} /> : <Problem error={error} />;
+}
+
+const root = document.getElementById("app");
+if (root) render(<App />, root);

@@ -1,0 +1,132 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import uPlot from "uplot";
+
+export interface Line {
+  label: string;
+  /** As #rrggbb, and in a tone that shows on both light and dark. */
+  colour: string;
+  style?: "dashed" | "dots";
+  x: (number | null)[];
+  y: (number | null)[];
+  /** Half the width of a band around it. */
+  error?: (number | null)[];
+}
+
+export interface Axis {
+  label: string;
+  format: (value: number | null) => string;
+  range?: [number, number];
+  /** The spacings that its ticks may have. */
+  steps?: number[];
+}
+
+/** The chart is made again when this is a new object. */
+export interface Plot {
+  x: Axis;
+  y: Axis;
+  lines: Line[];
+  height?: number;
+  onPick?: (x: number) => void;
+}
+
+const palette = ["#d9622b", "#2f86d6", "#2a9d68", "#a266d9", "#c79a12", "#d6528f", "#1fa3ad"];
+
+export function colourOf(index: number): string {
+  return palette[index % palette.length] ?? "";
+}
+
+function tableOf({ x, y, error }: Line, range: Axis["range"]): uPlot.AlignedData {
+  const [least, most] = range ?? [-Infinity, Infinity];
+  const edge = (sign: number): (number | null)[] =>
+    y.map((value, i) => {
+      const half = error?.[i];
+      if (value === null || half == null) return null;
+      return Math.min(Math.max(value + sign * half, least), most);
+    });
+  return [x.map((value) => value ?? 0), y, ...(error ? [edge(1), edge(-1)] : [])];
+}
+
+function optionsOf({ x, y, lines, onPick }: Plot, host: Element): Omit<uPlot.Options, "width"> {
+  const series: uPlot.Series[] = [{ label: x.label, value: (_, value) => x.format(value) }];
+  const bands: uPlot.Band[] = [];
+  for (const { label, colour, style, error, y: values } of lines) {
+    const sparse = values.filter((value) => value !== null).length < 30;
+    series.push({
+      label,
+      stroke: colour,
+      width: style === "dots" ? 0 : 2,
+      dash: style === "dashed" ? [5, 4] : undefined,
+      spanGaps: true,
+      points: { show: sparse, size: style === "dots" ? 9 : 5, fill: colour },
+      value: (_, value) => y.format(value),
+    });
+    if (!error) continue;
+    const edge = { class: "edge", stroke: "transparent", spanGaps: true, points: { show: false } };
+    bands.push({ series: [series.length, series.length + 1], fill: `${colour}2e` });
+    series.push({ ...edge }, { ...edge });
+  }
+  const axis = ({ format, steps }: Axis, size: number): uPlot.Axis => ({
+    size,
+    incrs: steps,
+    stroke: () => getComputedStyle(host).color,
+    font: `11px ${getComputedStyle(host).fontFamily}`,
+    grid: { stroke: "#88888826", width: 1 },
+    ticks: { show: false },
+    values: (_, ticks) => ticks.map(format),
+  });
+  return {
+    height: 0,
+    series,
+    bands,
+    scales: { x: { time: false }, y: y.range ? { range: y.range } : {} },
+    axes: [{ ...axis(x, 26), space: 64 }, axis(y, 50)],
+    cursor: { y: false, drag: { x: !onPick }, points: { show: false } },
+  };
+}
+
+/** `at` draws a line that share of the way along. */
+export function Chart({ plot, at }: { plot: Plot; at?: number }): JSX.Element {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const host = element.current;
+    if (!host) return;
+    const size = (): { width: number; height: number } => ({
+      width: host.clientWidth,
+      height: plot.height ?? 200,
+    });
+    const chart = new uPlot(
+      { ...optionsOf(plot, host), ...size() },
+      uPlot.join(plot.lines.map((line) => tableOf(line, plot.y.range))),
+      host,
+    );
+    chart.over.addEventListener("pointerup", ({ offsetX }) =>
+      plot.onPick?.(chart.posToVal(offsetX, "x")),
+    );
+    const observer = new ResizeObserver(() => {
+      if (host.clientWidth === chart.width) return;
+      requestAnimationFrame(() => {
+        chart.setSize(size());
+      });
+    });
+    observer.observe(host);
+    const scheme = matchMedia("(prefers-color-scheme: dark)");
+    scheme.onchange = () => {
+      chart.redraw(false);
+    };
+    return () => {
+      scheme.onchange = null;
+      observer.disconnect();
+      chart.destroy();
+    };
+  }, [plot]);
+  return (
+    <div
+      ref={element}
+      class={at === undefined ? "chart" : "chart seekable"}
+      style={{ "--at": at, minHeight: `${(plot.height ?? 200) + 24}px` }}
+      role="figure"
+      aria-label={plot.y.label}
+    />
+  );
+}

@@ -1,0 +1,146 @@
+// A tournament or a match: its standings, and where each game is in its file.
+
+#include <algorithm>
+#include <set>
+
+#include "outback/selfplay/record_file.hpp"
+#include "outback/selfplay/tournament/manifest.hpp"
+#include "outback/tools/standings.hpp"
+#include "outback/tools/web/folder.hpp"
+#include "outback/tools/web/refusal.hpp"
+
+namespace outback::web {
+namespace {
+
+namespace fs = std::filesystem;
+using cli::Json;
+
+class Tournament final : public Folder {
+ public:
+  Tournament(const fs::path& root, std::span<const GameEntry> games)
+      : Folder(root), entries_(games) {}
+
+  std::string_view kind() const override { return "tournament"; }
+  std::optional<double> age() const override { return age_of(root() / RecordReader::file_name); }
+
+  Json summary() override {
+    catch_up();
+    if (summary_.is_null()) {
+      summary_ = cli::Standings(*results_, 0).json();
+      summary_.update({{"game", game_->facts().spec},
+                       {"teams", game_->facts().teams},
+                       {"anchor", results_->entrants()[0].label},
+                       {"games", index_.size()}});
+    }
+    return summary_;
+  }
+
+  std::vector<std::int64_t> games(const Filter& filter) override {
+    catch_up();
+    const auto fits = [&](int entrant, const std::string& name) {
+      return name.empty() || (entrant >= 0 && results_->entrants()[entrant].label == name);
+    };
+    // With more than two teams, A alone among Bs is not B alone among As.
+    const bool either_way = game_->facts().teams == 2 || filter.opponent.empty();
+    std::vector<std::int64_t> numbers;
+    for (std::int64_t i = 0; i < std::ssize(index_); ++i) {
+      const auto& [place, a, b] = index_[i];
+      if ((fits(a, filter.entrant) && fits(b, filter.opponent)) ||
+          (either_way && fits(b, filter.entrant) && fits(a, filter.opponent))) {
+        numbers.push_back(i + 1);
+      }
+    }
+    return numbers;
+  }
+
+  // Every pairing's first game comes before any one's second.
+  std::vector<std::int64_t> sample(std::size_t count) override {
+    catch_up();
+    std::map<std::pair<int, int>, std::size_t> seen;
+    std::set<std::pair<std::size_t, std::int64_t>> chosen;
+    for (std::int64_t i = 0; i < std::ssize(index_); ++i) {
+      chosen.emplace(seen[{index_[i].a, index_[i].b}]++, i + 1);
+      if (chosen.size() > count) chosen.erase(std::prev(chosen.end()));
+    }
+    std::vector<std::int64_t> numbers;
+    numbers.reserve(chosen.size());
+    for (const auto& [earlier, number] : chosen) numbers.push_back(number);
+    std::ranges::sort(numbers);
+    return numbers;
+  }
+
+  GameRecord record(std::int64_t number) override {
+    if (number > std::ssize(index_)) catch_up();
+    if (number <= std::ssize(index_)) {
+      RecordReader reader(records());
+      reader.go_to(index_[number - 1].place);
+      if (reader.next()) return in_context(reader.context(), [&] { return reader.record(true); });
+    }
+    throw Refusal(Refusal::not_found, formatted("there is no game {}", number));
+  }
+
+ private:
+  struct Listed {
+    RecordReader::Bookmark place;
+    int a;  // -1 for a side that is not an entrant
+    int b;
+  };
+
+  fs::path records() const { return inside(root() / RecordReader::file_name); }
+
+  void start_over() {
+    const Manifest manifest = Manifest::load(root());
+    if (manifest.members.empty()) refuse("{} lists no entrants", Manifest::file_name);
+    std::vector<Entrant> entrants;
+    entrants.reserve(manifest.members.size());
+    for (const auto& member : manifest.members)
+      entrants.push_back(
+          {member.label, std::vector<BotConfig>(member.partners), member.checkpoint});
+    results_.reset();
+    game_ = make_game(entries_, manifest.game);
+    results_.emplace(*game_, std::move(entrants), true);
+    index_.clear();
+    end_ = {};
+    summary_ = nullptr;
+  }
+
+  // Games are only ever added, unless the manifest has been written again.
+  void catch_up() {
+    const auto written = fs::last_write_time(inside(root() / Manifest::file_name));
+    std::error_code missing;
+    const auto size = fs::file_size(records(), missing);
+    if (!results_ || written != manifest_written_ || size < end_.bytes) start_over();
+    manifest_written_ = written;
+    if (missing) return;
+
+    RecordReader reader(records());
+    for (reader.go_to(end_); reader.next(); end_ = reader.bookmark()) {
+      try {
+        const GameRecord game = reader.record(false);
+        results_->add(game);
+        index_.push_back({end_, results_->index_of(game.sides[0]).value_or(-1),
+                          results_->index_of(game.sides[1]).value_or(-1)});
+      } catch (const InputError& error) {
+        refuse("{}: {}", reader.context(), error.what());
+      }
+      summary_ = nullptr;
+    }
+  }
+
+  std::span<const GameEntry> entries_;
+  std::shared_ptr<const AnyGame> game_;
+  std::optional<Results> results_;
+  fs::file_time_type manifest_written_;
+  std::vector<Listed> index_;
+  RecordReader::Bookmark end_;
+  Json summary_;
+};
+
+}  // namespace
+
+std::unique_ptr<Folder> open_tournament(const fs::path& root, std::span<const GameEntry> games) {
+  return fs::exists(root / Manifest::file_name) ? std::make_unique<Tournament>(root, games)
+                                                : nullptr;
+}
+
+}  // namespace outback::web
