@@ -23,6 +23,8 @@ dependencies:
   - reproc-cpp=14.2
   - cpp-httplib=0.43
   - simdjson=4.6
+  - cereal=1.3
+  - openmpi=5.0
   # Tests and benchmarks
   - gtest=1.17
   - rapidcheck=2023.4

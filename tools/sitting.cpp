@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "outback/engine/error.hpp"
+#include "outback/engine/text.hpp"
 #include "outback/nn/shipped.hpp"
 
 namespace outback::cli {
@@ -82,7 +83,16 @@ void Sitting::play_bot(const std::atomic<bool>* stop) {
   const auto before = episode_->snapshot(std::nullopt);
   AnyBot::Turn turn;
   turn.clocks[mover] = bot->clock();
-  bot->play(*episode_, turn);
+  try {
+    bot->play(*episode_, turn);
+  } catch (const Forfeit& forfeit) {
+    throw std::runtime_error(formatted("the bot {} in seat {} has failed: {}", quote(config.label),
+                                       mover, forfeit.what()));
+  }
+  if (config.budget.stop != nullptr && *config.budget.stop) {
+    restart();
+    return;
+  }
   const std::string move = episode_->seen().moves.back();
   played_.push_back({mover, move, before->paths(move)});
   episode_->deal_if_due(setup_.seed);

@@ -44,6 +44,7 @@ class Sitting {
   Analysis hint(const std::atomic<bool>* stop = nullptr) const;
   void play(std::string_view move);
 
+  // A search that is stopped plays nothing.
   void play_bot(const std::atomic<bool>* stop = nullptr);
   // Back to before the person's last move. The same cards will be dealt.
   void undo();

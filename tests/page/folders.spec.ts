@@ -1,7 +1,8 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, type Page } from "@playwright/test";
-import { type Outback, test } from "./outback";
+import { type Outback, root, test } from "./outback";
 
 const markup = "<img src=x onerror=alert(1)><!--<script>";
 const markupBot = `</script>${markup}`;
@@ -86,6 +87,28 @@ test("a damaged line of metrics is counted, and the rest are shown", async ({
   await page.goto(`${url}#/runs`);
   await expect(page.getByRole("alert")).toContainText("1 line of its metrics");
   await expect(page.locator(".runs tbody td").nth(3)).toHaveText("50");
+});
+
+test("a forfeit is replayed, and a damaged record is left out", async ({ page, outback, url }) => {
+  const crasher = `ugi:cmd=python3 "${join(root, "tests/support/mock_engine.py")}" crash`;
+  outback.run("match", "connect4", "greedy", crasher, "--games", "2", "--out", "runs/match");
+  appendFileSync(outback.path("runs/match/games.jsonl"), "{}\n");
+  await page.goto(`${url}#/tournaments`);
+  await expect(page.getByRole("alert")).toContainText("leave out 1 line");
+  await expect(page.locator(".games tbody tr")).toContainText(["crash", "crash"]);
+  await page.locator(".games a").first().click();
+  await page.getByRole("button", { name: "Last" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Yellow forfeits");
+  await expect(page.getByRole("alert")).toContainText("the mock has crashed");
+});
+
+test("a folder that is made again shows its new games", async ({ page, outback, url }) => {
+  await page.goto(`${url}#/runs`);
+  for (const bot of ["greedy", "random"]) {
+    outback.run("selfplay", "connect4", "--bot", bot, "--games", "2", "--out", bot);
+    cpSync(outback.path(bot), outback.path("runs/data"), { recursive: true });
+    await expect(page.locator(".games tbody tr")).toContainText([bot, bot]);
+  }
 });
 
 test("a report shows the same from one file, offline", async ({ page, context, outback }) => {

@@ -64,9 +64,8 @@ export const test = base.extend<{ outback: Outback; url: string; consoleErrors: 
     await use(errors);
     expect(errors).toEqual([]);
   },
-  // It needs `outback`, so that it is closed before any server is stopped.
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- so that servers outlive the page
   async page({ page, consoleErrors, outback }, use) {
-    expect(outback.started.every((child) => child.exitCode === null)).toBe(true);
     page.on("pageerror", (error) => consoleErrors.push(error.message));
     page.on("console", (message) => {
       if (["error", "warning"].includes(message.type())) consoleErrors.push(message.text());

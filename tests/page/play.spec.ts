@@ -81,6 +81,14 @@ test("a chain of jumps is shown hop by hop, past the referee", async ({ page, ur
   await expect(clickable(page, "piece 0 15,7")).toBeVisible();
 });
 
+test("two chains to one square are told apart", async ({ page, url }) => {
+  await start(page, url, "billabong", { Position: "rg race r r8,10 G7,11 G8,11" });
+  await click(page, "target 8,12");
+  await expect(page.locator(".prompt")).toContainText("Which way?");
+  await click(page, "move J 8,10 8,11");
+  await expect(moves(page).first()).toHaveText("J 8,10 8,11");
+});
+
 test("Jackaroo is played to its end, with a split 7 and a swap", async ({ page, url }) => {
   await start(page, url, "jackaroo", {
     Position: "H,H,12,30/H,H,H,50/H,H,40,41/H,H,H,H 7J/23/23/23 - 3 0",
@@ -99,6 +107,18 @@ test("Jackaroo is played to its end, with a split 7 and a swap", async ({ page, 
   await click(page, "target 34");
   await expect(moves(page).first()).toHaveText("7 12-15 30-34");
   await playToTheEnd(page);
+});
+
+test("house rules have their clicks", async ({ page, url }) => {
+  const from = (hand: string) => ({
+    Position: `H,H,H,H/H,H,H,H/H,H,H,H/H,H,H,H ${hand}/23/23/23 - 3 0`,
+  });
+  await start(page, url, "jackaroo:rules=gulf", from("9T"));
+  await click(page, "Burn the next seat");
+  await expect(moves(page).first()).toHaveText("T burn");
+  await start(page, url, "jackaroo:rules=gulf", from("9Q"));
+  await click(page, "Fold");
+  await expect(moves(page).first()).toHaveText("fold 9Q");
 });
 
 test("a person can take any seat, among three bots", async ({ page, url }) => {
@@ -129,11 +149,19 @@ test("a hint finds the win, and a wrong move is explained", async ({
   await expect(headline(page)).toHaveText("You win");
 });
 
-test("a move can be undone while a bot is thinking", async ({ page, outback }) => {
+test("a bot that is thinking is not hurried, and the move can be undone", async ({
+  page,
+  outback,
+}) => {
   const url = await outback.serve("--define", "slow=mcts:ms=3600000");
   await start(page, url, "billabong", { "Opponent, as text": "slow" });
   await click(page, "target 1,1");
   await expect(headline(page)).toHaveText("Green is thinking…");
+  await enter(page, "Type a move", "P 2,2");
+  await page.getByLabel("Animate moves").check();
+  await page.reload();
+  await expect(headline(page)).toHaveText("Green is thinking…");
+  await expect(moves(page)).toHaveText(["P 1,1"]);
   await page.getByRole("button", { name: "Undo" }).click();
   await expect(headline(page)).toHaveText("Your move");
   await expect(page.locator(".piece")).toHaveCount(0);
@@ -168,7 +196,7 @@ test("a position is analysed from play, from its link, and pasted", async ({ pag
 test("nothing is wider than a phone", async ({ page, url }) => {
   await page.setViewportSize({ width: 360, height: 740 });
   for (const game of ["billabong", "jackaroo", "connect4"]) {
-    await page.goto(`${url}#/analyse?game=${game}`);
+    await page.goto(`${url}#/analyse?game=${game}&seat=7`);
     await page.reload();
     await expect(page.locator(".candidates")).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);

@@ -141,11 +141,13 @@ int run(const Arguments& arguments) {
   Roster roster(*game, arguments);
   const BotConfig rival = roster.bot(arguments.find("--bot").value_or(house_bot(*game)));
   const auto partner = arguments.find("--partner");
+  // Not the deal that `show` and `analyze` would lay open.
+  const std::uint64_t seed = hash_of(arguments.seed(), Stream::opening);
   Sitting sitting(
       {.game = game,
-       .start = arguments.has("--random-opening") ? game->opening(arguments.seed())
-                                                  : game->episode(position, arguments.seed()),
-       .seed = arguments.seed(),
+       .start =
+           arguments.has("--random-opening") ? game->opening(seed) : game->episode(position, seed),
+       .seed = seed,
        .seat = static_cast<Seat>(arguments.integer("--seat", 0, facts.seats - 1).value_or(0)),
        .rival = rival,
        .partner = partner ? roster.bot(*partner) : rival});

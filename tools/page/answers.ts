@@ -165,6 +165,8 @@ export interface Tournament {
   teams: number;
   anchor: string;
   games: number;
+  damaged: number;
+  first_damage: string;
   ratings: Rating[];
   crosstable: { name: string; opponent: string; games: number; score: number }[];
 }

@@ -173,6 +173,8 @@ Json Api::in_game(const Request& request, const std::string& id, std::string_vie
       });
     }
     if (is(true, "bot")) {
+      // A page that missed the last answer asks again, and needs only to catch up.
+      if (sitting.is_over() || sitting.awaits_person()) return sitting_json(id, sitting);
       searches_.run(request.abandoned, [&](const std::atomic<bool>& stop) {
         sitting.play_bot(&stop);
         return Json();

@@ -6,7 +6,7 @@
 
 namespace outback::web {
 
-// Answers the page's questions, for the server and for a report. docs/page.md lists the routes.
+// Answers the page's questions, for the server and for a report.
 class Api {
  public:
   struct Request {

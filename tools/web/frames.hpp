@@ -1,6 +1,6 @@
 #pragma once
 
-// What the page draws on a board, as JSON. tools/page/api.ts has the same shapes as types.
+// What the page draws on a board, as JSON. tools/page/answers.ts has the same shapes as types.
 
 #include "outback/selfplay/bots.hpp"
 #include "outback/tools/output.hpp"

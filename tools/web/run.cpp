@@ -25,13 +25,10 @@ class Run final : public Folder {
 
   // A resume can cut the file short, so it is read whole whenever it has changed.
   Json summary() override {
-    const fs::path path = inside(files().metrics());
-    std::error_code missing;
-    const Stamp stamp{fs::file_size(path, missing), fs::last_write_time(path, missing)};
-    if (stamp != stamp_) {
-      summary_ = read_curves(path);
+    if (const Stamp stamp = stamp_of(files().metrics()); stamp != metrics_stamp_) {
+      summary_ = read_curves(files().metrics());
       summary_["game"] = game();
-      stamp_ = stamp;
+      metrics_stamp_ = stamp;
     }
     return summary_;
   }
@@ -56,9 +53,17 @@ class Run final : public Folder {
   }
 
   GameRecord record(std::int64_t number) override {
-    if (!holds(number)) load_shard_of(number);
-    if (!holds(number)) throw Refusal(Refusal::not_found, formatted("game {} is not kept", number));
-    return GameRecord::from_json(records_[number - 1 - first_record_]);
+    const auto paths = shards();
+    if (auto shard = paths.lower_bound(number); shard != paths.begin()) {
+      const auto& [first, path] = *--shard;
+      if (const Stamp stamp = stamp_of(path); stamp != shard_stamp_) {
+        records_ = ShardInfo::read(path).records();
+        shard_stamp_ = stamp;
+      }
+      if (number - first <= std::ssize(records_))
+        return GameRecord::from_json(records_[number - 1 - first]);
+    }
+    throw Refusal(Refusal::not_found, formatted("game {} is not kept", number));
   }
 
   std::optional<fs::path> model() const override {
@@ -67,7 +72,12 @@ class Run final : public Folder {
   }
 
  private:
-  using Stamp = std::pair<std::uintmax_t, fs::file_time_type>;
+  using Stamp = std::tuple<fs::path, std::uintmax_t, fs::file_time_type>;
+
+  Stamp stamp_of(const fs::path& path) const {
+    std::error_code missing;
+    return {inside(path), fs::file_size(path, missing), fs::last_write_time(path, missing)};
+  }
 
   RunFolder files() const { return {root()}; }
 
@@ -88,21 +98,9 @@ class Run final : public Folder {
                          : Json(ShardInfo::read(inside(paths.begin()->second)).signature.rules);
   }
 
-  bool holds(std::int64_t number) const {
-    return number > first_record_ && number - first_record_ <= std::ssize(records_);
-  }
-
-  void load_shard_of(std::int64_t number) {
-    const auto paths = shards();
-    auto shard = paths.lower_bound(number);
-    if (shard == paths.begin()) return;
-    records_ = ShardInfo::read(inside((--shard)->second)).records();
-    first_record_ = shard->first;
-  }
-
-  std::optional<Stamp> stamp_;
+  std::optional<Stamp> metrics_stamp_;
   Json summary_;
-  std::int64_t first_record_ = 0;
+  std::optional<Stamp> shard_stamp_;
   std::vector<std::string> records_;
 };
 

@@ -51,7 +51,7 @@ BotConfig Searches::bot(const AnyGame& game, std::string_view text,
     if (!spec.find("name")) spec.set("name", spec.text());
     spec.set("path", model->string());
   }
-  BotConfig config = parse_bot(game, spec.text());
+  BotConfig config = parse_bot(game, spec.text(), arguments_.device());
   config.budget.ms = config.budget.ms.value_or(most_ms);
   return config;
 }

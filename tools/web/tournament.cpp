@@ -30,7 +30,9 @@ class Tournament final : public Folder {
       summary_.update({{"game", game_->facts().spec},
                        {"teams", game_->facts().teams},
                        {"anchor", results_->entrants()[0].label},
-                       {"games", index_.size()}});
+                       {"games", index_.size()},
+                       {"damaged", damaged_},
+                       {"first_damage", first_damage_}});
     }
     return summary_;
   }
@@ -101,6 +103,7 @@ class Tournament final : public Folder {
     results_.emplace(*game_, std::move(entrants), true);
     index_.clear();
     end_ = {};
+    damaged_ = 0;
     summary_ = nullptr;
   }
 
@@ -121,7 +124,7 @@ class Tournament final : public Folder {
         index_.push_back({end_, results_->index_of(game.sides[0]).value_or(-1),
                           results_->index_of(game.sides[1]).value_or(-1)});
       } catch (const InputError& error) {
-        refuse("{}: {}", reader.context(), error.what());
+        if (damaged_++ == 0) first_damage_ = formatted("{}: {}", reader.context(), error.what());
       }
       summary_ = nullptr;
     }
@@ -133,6 +136,8 @@ class Tournament final : public Folder {
   fs::file_time_type manifest_written_;
   std::vector<Listed> index_;
   RecordReader::Bookmark end_;
+  std::int64_t damaged_ = 0;
+  std::string first_damage_;
   Json summary_;
 };
 

@@ -1,6 +1,7 @@
 // The games that have a board. Any other is shown as its text, with a button for each move.
 
 import type { Game } from "../answers";
+import { range } from "../format";
 import { billabong } from "./billabong";
 import { connect4 } from "./connect4";
 import { jackaroo } from "./jackaroo";
@@ -9,7 +10,7 @@ import { type Drawing, type Layout, lookIn } from "./layout";
 export const drawings = new Map<string, Drawing>(Object.entries({ billabong, jackaroo, connect4 }));
 
 export function layoutOf(game: Game, viewer = 0): Layout | undefined {
-  return drawings.get(game.name)?.layout(viewer);
+  return drawings.get(game.name)?.layout(range(game.seats).includes(viewer) ? viewer : 0);
 }
 
 export function lookOf(game: Game, seat: number): number {

@@ -88,6 +88,7 @@ function optionsOf({ x, y, lines, onPick }: Plot, host: Element): Omit<uPlot.Opt
 /** `at` draws a line that share of the way along. */
 export function Chart({ plot, at }: { plot: Plot; at?: number }): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
+  const zoom = useRef<{ axis: string; min: number; max: number } | null>(null);
   useEffect(() => {
     const host = element.current;
     if (!host) return;
@@ -100,6 +101,7 @@ export function Chart({ plot, at }: { plot: Plot; at?: number }): JSX.Element {
       uPlot.join(plot.lines.map((line) => tableOf(line, plot.y.range))),
       host,
     );
+    if (zoom.current?.axis === plot.x.label) chart.setScale("x", zoom.current);
     chart.over.addEventListener("pointerup", ({ offsetX }) =>
       plot.onPick?.(chart.posToVal(offsetX, "x")),
     );
@@ -115,6 +117,11 @@ export function Chart({ plot, at }: { plot: Plot; at?: number }): JSX.Element {
       chart.redraw(false);
     };
     return () => {
+      const { min, max } = chart.scales.x ?? {};
+      const [xs] = chart.data;
+      const zoomed =
+        min != null && max != null && (min > (xs[0] ?? min) || max < (xs[xs.length - 1] ?? max));
+      zoom.current = zoomed ? { axis: plot.x.label, min, max } : null;
       scheme.onchange = null;
       observer.disconnect();
       chart.destroy();

@@ -103,6 +103,8 @@ export function BotField(props: {
     ["Long search", `${house}:ms=5000`],
     ...catalog.defined.map((name): [string, string] => [name, name]),
   ];
+  const shipped = house === "net";
+  if (!shipped && runs?.length) options.push(["A run's network", "net:ms=100"]);
   return (
     <SpecField
       label={label}
@@ -117,7 +119,7 @@ export function BotField(props: {
           label={`${label}'s network`}
           value={bot.run}
           options={[
-            ["The shipped network", ""],
+            [shipped ? "The shipped network" : "Choose a run", ""],
             ...runs.map(({ name, id }): [string, string] => [`The best of ${name}`, id]),
           ]}
           onChange={(run) => {
@@ -130,14 +132,18 @@ export function BotField(props: {
 }
 
 /** `onMove` says whether the move was played. If it was not, it stays to be corrected. */
-export function MoveField({ onMove }: { onMove: (move: string) => Promise<boolean> }): JSX.Element {
+export function MoveField({
+  onMove,
+}: {
+  onMove?: (move: string) => Promise<boolean>;
+}): JSX.Element {
   const [typed, setTyped] = useState("");
   return (
     <form
       class="row"
       onSubmit={(event) => {
         event.preventDefault();
-        void onMove(typed).then((played) => {
+        void onMove?.(typed).then((played) => {
           if (played) setTyped("");
         });
       }}
@@ -152,7 +158,7 @@ export function MoveField({ onMove }: { onMove: (move: string) => Promise<boolea
           setTyped(event.currentTarget.value);
         }}
       />
-      <button disabled={typed.trim() === ""}>Move</button>
+      <button disabled={!onMove || typed.trim() === ""}>Move</button>
     </form>
   );
 }

@@ -123,7 +123,7 @@ function Game({ opened }: { opened: Sitting }): JSX.Element {
               New game
             </a>
           </div>
-          {!frame.over && <MoveField onMove={play} />}
+          {!frame.over && <MoveField onMove={seen && !busy ? play : undefined} />}
         </Panel>
         {asksHint && (
           <Panel title="Hint">

@@ -176,6 +176,11 @@ function Shelf({ folders, query }: { folders: Folder[]; query: URLSearchParams }
           )}
         </div>
         <Problem error={answer.error} />
+        {tournament && tournament.damaged > 0 && (
+          <Problem
+            error={`these figures leave out ${counted(tournament.damaged, "line")} that could not be read. The first is ${tournament.first_damage}`}
+          />
+        )}
         {tournament && (
           <p class="faint">
             {tournament.game} · {counted(tournament.ratings.length, "entrant")} ·{" "}
