@@ -1,9 +1,14 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.26)
 project(outback VERSION 0.1.0 LANGUAGES CXX)
 
 option(OUTBACK_NATIVE "Build for this machine's CPU" ON)
 option(OUTBACK_WERROR "Treat compiler warnings as errors" OFF)
 option(OUTBACK_PAGE "Build the page for serve and report, which needs Node" ON)
+option(OUTBACK_TORCH "Build training and deep networks, which need LibTorch" ON)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+option(OUTBACK_MPI "Let several machines share the work under mpirun" ${MPI_CXX_FOUND})
+option(OUTBACK_INSTALL "Make rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(OUTBACK_TESTS "Build the tests and the micro-benchmarks" ${PROJECT_IS_TOP_LEVEL})
 set(OUTBACK_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
@@ -17,6 +22,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(GNUInstallDirs)
 include(cmake/embed.cmake)
 include(cmake/targets.cmake)
 
@@ -27,6 +33,9 @@ add_subdirectory(nn)
 add_subdirectory(selfplay)
 add_subdirectory(tools)
 
+if(OUTBACK_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(OUTBACK_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -34,7 +34,7 @@ dependencies:
   - safetensors=0.8
   # Linters
   - clang-tools=22.1
-  - clang-22=22.1  # holds the compiler headers that clang-tidy needs
+  - clang-22=22.1  # holds clang-tidy's compiler headers, and builds the fuzzer
   - shellcheck=0.11
   - ruff=0.16
   - mypy=2.3

@@ -8,4 +8,5 @@ file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
 
 std::string_view outback::version() { return "@VERSION@"; }
 std::string_view outback::revision() { return "@revision@"; }
+std::string_view outback::built_in() { return "@PARTS@"; }
 ]] @ONLY)

@@ -15,11 +15,13 @@ function(outback_configure target)
   endif()
 endfunction()
 
+set(outback_module_folder ${CMAKE_INSTALL_LIBDIR}/outback)
+
 # Makes the current folder the library outback::NAME, from every source in it but those that match
 # EXCLUDE. Its headers are included as "outback/NAME/...", through a link in the build tree that
-# only the targets that depend on it can see.
+# only the targets that depend on it can see. Those that match the globs in HEADERS are installed.
 function(outback_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCLUDE "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCLUDE HEADERS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   if(arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "${arg_EXCLUDE}")
@@ -31,15 +33,22 @@ function(outback_library name)
   set(root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${root}/outback)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/outback/${name} SYMBOLIC)
-  target_include_directories(outback_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
+  target_include_directories(outback_${name} PUBLIC
+    $<BUILD_INTERFACE:${root}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${arg_HEADERS})
+  set_target_properties(outback_${name} PROPERTIES EXPORT_NAME ${name} OUTBACK_HEADERS "${headers}")
 endfunction()
 
-# A program that can load the LibTorch module from beside itself.
+# Code that a program loads on first use, so that it neither needs nor pays for it until then.
+function(outback_module name)
+  add_library(outback_${name} MODULE ${ARGN})
+  outback_configure(outback_${name})
+  set_property(GLOBAL APPEND PROPERTY OUTBACK_MODULES outback_${name})
+endfunction()
+
 function(outback_program name)
   add_executable(${name} ${ARGN})
   outback_configure(${name})
-  add_dependencies(${name} outback_torch)
-  set_target_properties(${name} PROPERTIES BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   # An RPATH, unlike a RUNPATH, also holds when a sanitizer makes the dlopen call.
   target_link_options(${name} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
   # Long-lived games among short-lived tensors fragment glibc's heap, to twice this allocator's size.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a game must provide. docs/adding-a-game.md walks through it.
+// What a game must provide. docs/library.md walks through it.
 
 #include <array>
 #include <concepts>

@@ -1,17 +1,22 @@
 find_package(Eigen3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(Torch REQUIRED)
 
-outback_library(nn EXCLUDE "/nn/torch/")
+outback_library(nn EXCLUDE "/nn/torch/"
+  HEADERS backend.hpp features.hpp model.hpp net_evaluator.hpp network.hpp query.hpp safetensors.hpp
+          samples.hpp shipped.hpp signature.hpp */encoder.hpp detail/*.hpp)
 target_link_libraries(outback_nn
   PUBLIC outback::search
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PRIVATE $<BUILD_LOCAL_INTERFACE:Eigen3::Eigen> $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json> ${CMAKE_DL_LIBS})
+set_source_files_properties(backend.cpp PROPERTIES COMPILE_DEFINITIONS OUTBACK_TORCH=$<BOOL:${OUTBACK_TORCH}>)
+# CMake puts a link directory on a program's run path, which is how it finds the modules.
+target_link_directories(outback_nn INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}> $<INSTALL_INTERFACE:${outback_module_folder}>)
 file(GLOB agents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/*.safetensors)
 outback_embed(outback_nn agent_files ${agents})
 
-# LibTorch is behind this module, which programs load on first use from their own folder.
-add_library(outback_torch MODULE torch/backend.cpp)
-outback_configure(outback_torch)
-target_link_libraries(outback_torch PRIVATE outback::nn torch)
-target_compile_definitions(outback_nn PRIVATE
-  OUTBACK_TORCH_LIBRARY="${CMAKE_SHARED_MODULE_PREFIX}outback_torch${CMAKE_SHARED_MODULE_SUFFIX}")
+if(OUTBACK_TORCH)
+  find_package(Torch REQUIRED)
+  outback_module(torch torch/backend.cpp)
+  target_link_libraries(outback_torch PRIVATE outback::nn torch)
+  set_property(GLOBAL APPEND PROPERTY OUTBACK_PARTS "LibTorch ${Torch_VERSION}")
+endif()

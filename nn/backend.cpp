@@ -1,23 +1,21 @@
 #include "outback/nn/backend.hpp"
 
-#include <stdexcept>
-
-#include <dlfcn.h>
+#include "outback/engine/error.hpp"
+#include "outback/nn/module.hpp"
 
 namespace outback {
 
+bool has_torch() { return OUTBACK_TORCH; }
+
 const Backend& torch_backend() {
-  static const Backend& backend = []() -> const Backend& {
-    // Found through the program's run path. It stays loaded for good.
-    void* library = ::dlopen(OUTBACK_TORCH_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-    void* entry = library == nullptr ? nullptr : ::dlsym(library, "outback_torch_backend");
-    if (entry == nullptr) {
-      // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the message for each thread.
-      throw std::runtime_error(std::string("cannot load LibTorch: ") + ::dlerror());
-    }
-    return *reinterpret_cast<decltype(&outback_torch_backend)>(entry)();
-  }();
-  return backend;
+  if (!has_torch()) {
+    refuse(
+        "training, deep networks and GPUs need LibTorch, and this build has none: configure it "
+        "with -DOUTBACK_TORCH=ON");
+  }
+  static const Backend* const backend = reinterpret_cast<decltype(&outback_torch_backend)>(
+      load_module("liboutback_torch.so", "outback_torch_backend", "LibTorch"))();
+  return *backend;
 }
 
 }  // namespace outback

@@ -64,6 +64,8 @@ class Backend {
   virtual void require_device(const std::string& device) const = 0;
 };
 
+bool has_torch();
+// Throws an InputError in a build without it.
 const Backend& torch_backend();
 
 }  // namespace outback

@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "outback/nn/evaluation_cache.hpp"
+#include "outback/nn/detail/evaluation_cache.hpp"
 #include "outback/nn/features.hpp"
 #include "outback/nn/network.hpp"
+#include "outback/search/detail/softmax.hpp"
 #include "outback/search/evaluator.hpp"
-#include "outback/search/softmax.hpp"
 
 namespace outback {
 

@@ -25,7 +25,7 @@ make_environment() {
     echo "  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
     exit 1
   fi
-  echo "Making the environment in $prefix (about 3.5 GB)" >&2
+  echo "Making the environment in $prefix (about 4 GB)" >&2
   rm -rf "$prefix"
   "${create[@]}" --yes --quiet --prefix "$prefix" --file environment.yml >&2
   cp environment.yml "$stamp"

@@ -5,7 +5,7 @@
 #include <future>
 #include <vector>
 
-#include "outback/search/walker.hpp"
+#include "outback/search/detail/walker.hpp"
 
 namespace outback {
 

@@ -15,6 +15,7 @@
 #include "outback/engine/scene.hpp"
 #include "outback/nn/network.hpp"
 #include "outback/search/bot.hpp"
+#include "outback/selfplay/bot_entry.hpp"
 #include "outback/selfplay/game_data.hpp"
 
 namespace outback {
@@ -166,6 +167,7 @@ class AnyGame {
     bool has_formula;
     Signature signature;
     std::string_view training_defaults;
+    std::span<const BotEntry> own_bots;
   };
 
   virtual ~AnyGame() = default;
@@ -197,6 +199,7 @@ struct GameEntry {
   std::span<const Key> keys;
   // `position` may settle options that the spec leaves open.
   std::shared_ptr<const AnyGame> (*make)(Spec spec, std::string_view position);
+  std::span<const BotEntry> own_bots;
 };
 
 // Throws an InputError that lists what is valid.

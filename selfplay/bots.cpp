@@ -5,9 +5,9 @@
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
 #include "outback/nn/shipped.hpp"
+#include "outback/selfplay/detail/outside_bot.hpp"
 #include "outback/selfplay/jobs.hpp"
 #include "outback/selfplay/training/run_folder.hpp"
-#include "outback/selfplay/ugi/outside_bot.hpp"
 
 namespace outback {
 namespace {
@@ -17,17 +17,18 @@ constexpr int default_rollouts = 1000;
 constexpr int default_net_sims = 400;
 constexpr int most_megabytes = 65536;
 
-constexpr Key name_key{"name", "", "its label in results"};
 constexpr Key ms_key{"ms", "", "milliseconds for each move"};
 constexpr Key threads_key{"threads", "1", "threads that share the tree"};
 constexpr Key memory_key{"mb", "256", "the tree stops growing at this many megabytes"};
 
-const BotEntry& find_entry(const Spec& spec) {
-  const auto entries = bot_entries();
-  const auto entry = std::ranges::find(entries, spec.name(), &BotEntry::name);
-  if (entry != entries.end()) return *entry;
+const BotEntry& find_entry(const AnyGame& game, const Spec& spec) {
   std::vector<std::string_view> names;
-  for (const BotEntry& each : entries) names.push_back(each.name);
+  for (const auto entries : {game.facts().own_bots, bot_entries()}) {
+    for (const BotEntry& entry : entries) {
+      if (entry.name == spec.name()) return entry;
+      names.push_back(entry.name);
+    }
+  }
   refuse("there is no such bot: the bots are {}", join(names, ", "));
 }
 
@@ -60,15 +61,22 @@ Model shipped_agent(const AnyGame& game, const Spec& spec) {
   return std::move(*model);
 }
 
-// Replaces the keys that say where the model is with one that says what it is.
-void load_network(const AnyGame& game, Spec& spec, const std::string& device, BotConfig& config) {
+Model named_model(const AnyGame& game, const Spec& spec) {
   constexpr std::array<std::string_view, 2> choices{"best", "latest"};
   const bool latest = spec.choice("checkpoint", choices) == 1;
   const auto path = spec.find("path");
-  const auto file = path ? find_model(*path, latest) : std::filesystem::path();
-  const Model model = path ? Model::load(file, game.facts().signature) : shipped_agent(game, spec);
-  config.network =
-      in_context("the model " + quote(file.string()), [&] { return make_network(model, device); });
+  return path ? Model::load(find_model(*path, latest), game.facts().signature)
+              : shipped_agent(game, spec);
+}
+
+// Replaces the keys that say where the model is with one that says what it is.
+void load_network(const AnyGame& game, Spec& spec, BotConfig& config) {
+  BotRecipe& recipe = config.recipe;
+  const Model model = recipe.model ? Model::from_file(*recipe.model, game.facts().signature)
+                                   : named_model(game, spec);
+  if (!recipe.model) recipe.model = std::make_shared<TensorFile>(model.to_file());
+  config.network = in_context("the model " + quote(spec.find("path").value_or("")),
+                              [&] { return make_network(model, recipe.device); });
   spec.erase("path");
   spec.erase("checkpoint");
   spec.set("weights", formatted("{:016x}", hash_weights(model.weights)));
@@ -84,11 +92,12 @@ std::string identity_of(const Spec& spec) {
   return sorted.text();
 }
 
-BotConfig read_bot(const AnyGame& game, std::string_view text, const std::string& device) {
-  Spec spec(text);
-  const BotEntry& entry = find_entry(spec);
+BotConfig read_bot(const AnyGame& game, const BotRecipe& recipe) {
+  Spec spec(recipe.text);
+  const BotEntry& entry = find_entry(game, spec);
   spec.check_keys(entry.keys);
-  BotConfig config{.kind = entry.kind, .label = spec.find("name").value_or(spec.text())};
+  BotConfig config{
+      .kind = entry.kind, .label = spec.find("name").value_or(spec.text()), .recipe = recipe};
   config.budget.ms = spec.real("ms", 0.001, longest_ms);
   switch (entry.kind) {
     case BotKind::random:
@@ -108,12 +117,17 @@ BotConfig read_bot(const AnyGame& game, std::string_view text, const std::string
     case BotKind::net:
       config.search = network_search(game.facts().hidden);
       read_tree_keys(spec, 0, default_net_sims, config);
-      load_network(game, spec, device, config);
+      load_network(game, spec, config);
       break;
     case BotKind::ugi:
       config.budget.sims = spec.integer("nodes", 0, most_sims);
       config.ugi = UgiSettings::from(spec);
       ugi::require_start(game.facts(), config);
+      break;
+    case BotKind::own:
+      config.budget.sims = spec.integer("sims", 0, most_sims);
+      config.budget.depth = spec.integer("depth", 1, deepest_search);
+      game.bot(config);  // its constructor checks the other keys
       break;
   }
   config.identity = identity_of(spec);
@@ -124,12 +138,12 @@ BotConfig read_bot(const AnyGame& game, std::string_view text, const std::string
 
 std::span<const BotEntry> bot_entries() {
   static const std::vector<BotEntry> entries{
-      {BotKind::random, "random", "a uniform choice", {name_key}},
-      {BotKind::greedy, "greedy", "one ply of a fixed formula", {name_key}},
+      {BotKind::random, "random", "a uniform choice", {bot_name_key}},
+      {BotKind::greedy, "greedy", "one ply of a fixed formula", {bot_name_key}},
       {BotKind::alphabeta,
        "alphabeta",
        "the same formula, searched; for games with nothing hidden",
-       {{"depth", "4", "plies to search"}, ms_key, name_key}},
+       {{"depth", "4", "plies to search"}, ms_key, bot_name_key}},
       {BotKind::mcts,
        "mcts",
        "tree search with rollouts",
@@ -138,7 +152,7 @@ std::span<const BotEntry> bot_entries() {
         threads_key,
         {"c", "3", "PUCT's exploration constant"},
         memory_key,
-        name_key}},
+        bot_name_key}},
       {BotKind::net,
        "net",
        "tree search with a trained network",
@@ -149,7 +163,7 @@ std::span<const BotEntry> bot_entries() {
         threads_key,
         {"c", "1", "PUCT's exploration constant"},
         memory_key,
-        name_key}},
+        bot_name_key}},
       {BotKind::ugi,
        "ugi",
        "an outside program that speaks UGI",
@@ -160,14 +174,18 @@ std::span<const BotEntry> bot_entries() {
         {"margin", "100", "allowed past a time limit, likewise"},
         {"timeout", "60s", "the longest wait for any other answer"},
         {"option.NAME", "", "sets one of the program's own options"},
-        name_key,
+        bot_name_key,
         {"cmd", "", "the command line, which is all the rest of the text"}}},
   };
   return entries;
 }
 
 BotConfig parse_bot(const AnyGame& game, std::string_view text, const std::string& device) {
-  return in_context("the bot " + quote(text), [&] { return read_bot(game, text, device); });
+  return parse_bot(game, BotRecipe{std::string(text), device});
+}
+
+BotConfig parse_bot(const AnyGame& game, const BotRecipe& recipe) {
+  return in_context("the bot " + quote(recipe.text), [&] { return read_bot(game, recipe); });
 }
 
 // With no prior to go by, every move is a candidate.

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
-#include <vector>
 
 #include "outback/search/settings.hpp"
 #include "outback/selfplay/any_game.hpp"
@@ -11,17 +9,12 @@
 
 namespace outback {
 
-enum class BotKind : std::uint8_t { random, greedy, alphabeta, mcts, net, ugi };
-
-// A bot as the program lists it.
-struct BotEntry {
-  BotKind kind;
-  std::string_view name;
-  std::string_view summary;
-  std::vector<Key> keys;
+// All that another machine needs to make the same bot.
+struct BotRecipe {
+  std::string text;
+  std::string device = "cpu";
+  std::shared_ptr<const TensorFile> model{};  // in place of the one that the text names
 };
-
-std::span<const BotEntry> bot_entries();
 
 // A bot's text, checked, with its model loaded or its program tried: any number of instances can be
 // made from it.
@@ -34,10 +27,12 @@ struct BotConfig {
   SearchSettings search{};
   std::shared_ptr<const Network> network{};
   UgiSettings ugi{};
+  BotRecipe recipe{};
 };
 
-// Throws an InputError that names the bot and the cause.
+// These throw an InputError that names the bot and the cause.
 BotConfig parse_bot(const AnyGame& game, std::string_view text, const std::string& device = "cpu");
+BotConfig parse_bot(const AnyGame& game, const BotRecipe& recipe);
 
 // How `mcts` searches by default, and how `net` does.
 SearchSettings rollout_search();

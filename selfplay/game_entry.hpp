@@ -3,21 +3,49 @@
 // Where a game's templates are instantiated. Include it in one source file.
 
 #include "outback/selfplay/detail/bot_adapter.hpp"
+#include "outback/selfplay/detail/outside_bot.hpp"
 #include "outback/selfplay/detail/self_player.hpp"
 #include "outback/selfplay/detail/workloads.hpp"
-#include "outback/selfplay/ugi/outside_bot.hpp"
 
 namespace outback {
+
+// A bot that a program adds to a game. Keys named `sims`, `depth` and `ms` arrive in its Budget,
+// and its constructor reads any others from the Spec.
+template <class B, class G>
+concept OwnBot =
+    std::derived_from<B, Bot<G>> && std::constructible_from<B, const G&, const Spec&> && requires {
+      { B::name } -> std::convertible_to<std::string_view>;
+      { B::summary } -> std::convertible_to<std::string_view>;
+      { B::keys } -> std::convertible_to<std::span<const Key>>;
+    };
+
 namespace detail {
 
-template <LearnableGame G>
+template <class... Bots>
+std::span<const BotEntry> own_bot_entries() {
+  static const std::vector<BotEntry> entries = [] {
+    std::vector<BotEntry> listed{
+        {BotKind::own, Bots::name, Bots::summary, {Bots::keys.begin(), Bots::keys.end()}}...};
+    for (BotEntry& entry : listed) entry.keys.push_back(bot_name_key);
+    return listed;
+  }();
+  return entries;
+}
+
+template <LearnableGame G, class... Bots>
 class GameOf final : public AnyGame {
  public:
   explicit GameOf(const G& game)
-      : game_(game), facts_{std::string(G::name), game.spec(),
-                            game.seats(),         game.teams(),
-                            HiddenGame<G>,        FormulaGame<G>,
-                            signature_of(game),   Encoder<G>::training_defaults} {}
+      : game_(game),
+        facts_{std::string(G::name),
+               game.spec(),
+               game.seats(),
+               game.teams(),
+               HiddenGame<G>,
+               FormulaGame<G>,
+               signature_of(game),
+               Encoder<G>::training_defaults,
+               own_bot_entries<Bots...>()} {}
 
   const Facts& facts() const override { return facts_; }
 
@@ -36,7 +64,10 @@ class GameOf final : public AnyGame {
 
   std::unique_ptr<AnyBot> bot(const BotConfig& config) const override {
     if (config.kind == BotKind::ugi) return ugi::make_outside_bot(facts_, config);
-    return std::make_unique<BotOf<G>>(game_, config);
+    return std::make_unique<BotOf<G>>(
+        game_,
+        config.kind == BotKind::own ? own_bot(Spec(config.recipe.text)) : make_bot(game_, config),
+        config);
   }
 
   std::unique_ptr<SelfPlayer> self_player(const TrainSettings& settings,
@@ -55,13 +86,21 @@ class GameOf final : public AnyGame {
   }
 
  private:
+  std::unique_ptr<Bot<G>> own_bot(const Spec& spec) const {
+    std::unique_ptr<Bot<G>> bot;
+    ((spec.name() == Bots::name ? bot.reset(new Bots(game_, spec)) : void()), ...);
+    if (!bot) refuse("{} cannot play {}", quote(spec.name()), G::name);
+    return bot;
+  }
+
   G game_;
   Facts facts_;
 };
 
 }  // namespace detail
 
-template <LearnableGame G>
+// The game for run_cli() or make_game(), with any bots besides those that every game has.
+template <LearnableGame G, OwnBot<G>... Bots>
 GameEntry game_entry() {
   return {
       G::name, G::summary, G::keys,
@@ -70,8 +109,9 @@ GameEntry game_entry() {
         if constexpr (requires { G::infer_options(spec, position); }) {
           G::infer_options(spec, position);
         }
-        return std::make_shared<detail::GameOf<G>>(G(spec));
-      }};
+        return std::make_shared<detail::GameOf<G, Bots...>>(G(spec));
+      },
+      detail::own_bot_entries<Bots...>()};
 }
 
 }  // namespace outback

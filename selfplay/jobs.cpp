@@ -2,8 +2,10 @@
 
 #include <condition_variable>
 #include <deque>
+#include <future>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -19,40 +21,81 @@ namespace {
 // so its queue is always full, and every thread waits through a slow delivery.
 class Loop {
  public:
-  Loop(int threads, const std::function<Job()>& next)
-      : next_(next), most_ahead_(std::size_t{16} * threads) {}
+  Loop(std::size_t most_ahead, const std::function<Job()>& next)
+      : next_(next), most_ahead_(most_ahead) {}
 
   void work(int worker) {
-    std::unique_lock lock(mutex_);
-    try {
+    with_lock([&](Lock& lock) {
       while (!failed_) {
         if (!delivering_ && !results_.empty() && results_.front()) {
           deliver(lock);
-        } else if (exhausted_) {
+        } else if (exhausted_ && away_.empty()) {
           return;  // each job still running is followed up by its own worker
-        } else if (results_.size() < most_ahead_) {
+        } else if (can_start()) {
           run(lock, worker);
         } else {
-          room_.wait(lock);
+          changed_.wait(lock);
         }
       }
+    });
+  }
+
+  void work_through(Relay& relay) {
+    with_lock([&](Lock& lock) {
+      for (bool wanted = true; wanted && !failed_ && !(exhausted_ && away_.empty());) {
+        while (can_start() && relay.has_room()) send(relay);
+        lock.unlock();
+        wanted = relay.poll();
+        lock.lock();
+      }
+      for (Result* result : std::exchange(away_, {})) result->emplace();
+      exhausted_ = true;
+      changed_.notify_all();
+    });
+  }
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+  using Result = std::optional<Delivery>;  // empty while its job runs
+
+  template <class Action>
+  void with_lock(Action action) {
+    Lock lock(mutex_);
+    try {
+      action(lock);
     } catch (...) {
       if (!lock) lock.lock();
       failed_ = true;
-      room_.notify_all();
+      changed_.notify_all();
       throw;
     }
   }
 
- private:
-  void run(std::unique_lock<std::mutex>& lock, int worker) {
+  bool can_start() const { return !exhausted_ && results_.size() < most_ahead_; }
+
+  void send(Relay& relay) {
+    Result* result = &results_.emplace_back();
+    away_.insert(result);
+    const auto finish = [this, result](Delivery delivery) {
+      const std::scoped_lock lock(mutex_);
+      *result = std::move(delivery);
+      away_.erase(result);
+      changed_.notify_all();
+    };
+    if (relay.send(finish)) return;
+    away_.erase(result);
+    results_.pop_back();
+    exhausted_ = true;
+  }
+
+  void run(Lock& lock, int worker) {
     const Job job = interrupt_requested ? Job() : next_();
     exhausted_ = !job;
     if (exhausted_) {
-      room_.notify_all();
+      changed_.notify_all();
       return;
     }
-    std::optional<Delivery>& result = results_.emplace_back();
+    Result& result = results_.emplace_back();
     lock.unlock();
     Delivery delivery = outcome_of(job, worker);
     lock.lock();
@@ -67,10 +110,10 @@ class Loop {
     }
   }
 
-  void deliver(std::unique_lock<std::mutex>& lock) {
+  void deliver(Lock& lock) {
     const Delivery delivery = std::move(results_.front()).value_or(Delivery());
     results_.pop_front();
-    room_.notify_one();
+    changed_.notify_one();
     delivering_ = true;
     lock.unlock();
     if (delivery) delivery();
@@ -82,8 +125,9 @@ class Loop {
   std::size_t most_ahead_;
 
   std::mutex mutex_;
-  std::condition_variable room_;
-  std::deque<std::optional<Delivery>> results_;  // in the jobs' order; empty while a job runs
+  std::condition_variable changed_;
+  std::deque<Result> results_;  // in the jobs' order
+  std::set<Result*> away_;      // those that the relay owes
   bool delivering_ = false;
   bool exhausted_ = false;
   bool failed_ = false;
@@ -93,8 +137,11 @@ class Loop {
 
 int available_threads() { return tbb::info::default_concurrency(); }
 
-void run_jobs(int threads, const std::function<Job()>& next) {
-  Loop loop(threads, next);
+void run_jobs(int threads, const std::function<Job()>& next, Relay* relay) {
+  Loop loop(16 * threads + (relay != nullptr ? 64 * relay->threads() : 0), next);
+  std::future<void> relaying;
+  if (relay != nullptr)
+    relaying = std::async(std::launch::async, [&] { loop.work_through(*relay); });
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute([&] {
     tbb::task_group workers;
@@ -102,6 +149,7 @@ void run_jobs(int threads, const std::function<Job()>& next) {
       workers.run([&, worker] { loop.work(worker); });
     workers.wait();
   });
+  if (relaying.valid()) relaying.get();
 }
 
 }  // namespace outback

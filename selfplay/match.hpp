@@ -10,6 +10,7 @@
 #include "outback/selfplay/bots.hpp"
 #include "outback/selfplay/openings.hpp"
 #include "outback/selfplay/statistics.hpp"
+#include "outback/selfplay/training/settings.hpp"
 
 namespace outback {
 
@@ -95,43 +96,10 @@ struct PlayOptions {
   std::uint64_t seed = 1;
   int threads = 1;  // games at once
   bool with_moves = false;
-  std::filesystem::path log{};  // a folder for outside programs' transcripts
-  Deadline deadline{};          // games that it overtakes are dropped
+  std::filesystem::path log{};              // a folder for outside programs' transcripts
+  Deadline deadline{};                      // games that it overtakes are dropped
+  std::optional<TargetSettings> targets{};  // to make training samples too
 };
-
-// A thread's bots, kept from game to game since some are slow to start.
-class Table {
- public:
-  Table(const AnyGame& game, const PlayOptions& options) : game_(game), options_(options) {}
-
-  Table(Table&&) = default;
-
-  struct Request {
-    std::span<const BotConfig* const> by_seat;
-    std::int64_t group;
-    std::int64_t number;
-    bool notes = false;
-    std::string transcript{};  // how the names of its transcripts begin, if any are kept
-  };
-
-  struct Played {
-    GameRecord record;  // without its moves
-    std::unique_ptr<AnyEpisode> episode;
-  };
-
-  // The configs must outlive the table. Throws Interrupted once the deadline has passed.
-  Played play(const Request& request);
-
- private:
-  std::vector<AnyBot*> seat_bots(std::span<const BotConfig* const> by_seat);
-
-  const AnyGame& game_;
-  const PlayOptions& options_;
-  std::map<const BotConfig*, std::vector<std::unique_ptr<AnyBot>>> bots_;
-};
-
-// One for each thread.
-std::vector<Table> make_tables(const AnyGame& game, const PlayOptions& options);
 
 struct Fixture {
   const Pairing* pairing;

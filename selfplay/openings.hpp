@@ -6,6 +6,10 @@
 
 #include "outback/selfplay/any_game.hpp"
 
+namespace cereal {
+class access;
+}
+
 namespace outback {
 
 // One position a line. Blank lines and `#` comments are skipped; any other line that is not a
@@ -28,6 +32,12 @@ class Openings {
   std::string identity() const;
 
  private:
+  friend class cereal::access;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(positions_, from_file_);
+  }
+
   std::vector<std::string> positions_;
   bool from_file_ = false;
 };

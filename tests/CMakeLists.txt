@@ -6,15 +6,17 @@ find_package(nlohmann_json REQUIRED)
 find_package(Python3 3.10 REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzz/parsers.cpp)
 outback_program(outback_tests ${sources})
 add_dependencies(outback_tests outback)
 target_include_directories(outback_tests PRIVATE .)
 target_link_libraries(outback_tests PRIVATE
-  outback::tools GTest::gtest_main GTest::gmock rapidcheck reproc++)
+  outback::tools GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json rapidcheck reproc++)
 target_compile_definitions(outback_tests PRIVATE
   OUTBACK_PROGRAM="$<TARGET_FILE:outback>" OUTBACK_SOURCE="${PROJECT_SOURCE_DIR}"
   OUTBACK_PYTHON="${Python3_EXECUTABLE}")
+set_source_files_properties(tools/cluster_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS OUTBACK_MPIRUN="$<$<BOOL:${OUTBACK_MPI}>:${MPIEXEC_EXECUTABLE}>")
 # Light optimisation compiles much faster, and assertions stay on in the headers under test.
 target_compile_options(outback_tests PRIVATE -O1 -UNDEBUG)
 gtest_discover_tests(outback_tests DISCOVERY_MODE PRE_TEST
@@ -28,3 +30,16 @@ target_link_libraries(outback_thread_tests PRIVATE outback::search GTest::gtest_
 
 outback_program(outback_benchmarks benchmarks/main.cpp)
 target_link_libraries(outback_benchmarks PRIVATE outback::tools benchmark::benchmark)
+
+if(OUTBACK_SANITIZE MATCHES fuzzer)
+  outback_program(outback_fuzz fuzz/main.cpp fuzz/parsers.cpp support/scratch.cpp)
+  target_include_directories(outback_fuzz PRIVATE .)
+  target_link_libraries(outback_fuzz PRIVATE outback::tools)
+  target_link_options(outback_fuzz PRIVATE -fsanitize=fuzzer)
+  target_compile_options(outback_fuzz PRIVATE -UNDEBUG)
+endif()
+
+# For the linters. scripts/test-package builds it as its users do.
+add_executable(kalah EXCLUDE_FROM_ALL ../examples/kalah/main.cpp)
+outback_configure(kalah)
+target_link_libraries(kalah PRIVATE outback::tools)

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "outback/engine/text.hpp"
 #include "outback/nn/backend.hpp"
+#include "outback/nn/untrained.hpp"
 #include "outback/selfplay/jobs.hpp"
-#include "outback/selfplay/statistics.hpp"
+#include "outback/selfplay/table.hpp"
 #include "outback/selfplay/training/replay_window.hpp"
 #include "outback/selfplay/training/self_play.hpp"
 
@@ -45,12 +47,8 @@ Bench::Bench(std::shared_ptr<const AnyGame> game, std::uint64_t seed, std::optio
 }
 
 const Model& Bench::model() {
-  if (!model_) {
-    const Signature& signature = game_->facts().signature;
-    const auto learner =
-        torch_backend().make_learner(signature, settings_.network, settings_.seed, "cpu");
-    model_ = Model{signature, settings_.network, learner->average(0)};
-  }
+  if (!model_)
+    model_ = untrained_model(game_->facts().signature, settings_.network, settings_.seed);
   return *model_;
 }
 
@@ -60,9 +58,23 @@ const std::shared_ptr<const Network>& Bench::network() {
 }
 
 Workload Bench::workload(const BenchRow& row) {
-  if (!row.part) return row.parallel ? self_play() : training();
+  if (!row.part) return row.learns ? training() : self_play();
   const bool infers = row.part == Engine::evals || row.part == Engine::net_sims;
   return game_->workload(*row.part, infers ? network() : nullptr, settings_.seed);
+}
+
+Workload Bench::moves_of(const BotConfig& bot) {
+  const auto options = std::make_shared<PlayOptions>(
+      PlayOptions{.seed = static_cast<std::uint64_t>(settings_.seed)});
+  return [options, table = std::make_shared<Table>(*game_, *options),
+          by_seat = std::vector(game_->facts().seats, &bot)](std::uint64_t unit) {
+    const auto number = static_cast<std::int64_t>(unit);
+    const GameRecord record = table->play({by_seat, number, number}).record;
+    if (record.forfeiter >= 0)
+      throw std::runtime_error("the bot forfeited: " + printable(record.reason));
+    const std::int64_t moves = std::reduce(record.turns.begin(), record.turns.end());
+    return Work{moves, hash_of(moves, record.sims[0], record.result[0] == 1)};
+  };
 }
 
 Workload Bench::self_play() {

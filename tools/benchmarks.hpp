@@ -16,7 +16,7 @@ struct BenchRow {
   std::string_view name;
   std::string_view unit;
   std::optional<Engine> part;
-  bool parallel = true;
+  bool learns = false;  // on one thread, as in a run
 };
 
 inline constexpr std::array<BenchRow, 9> bench_rows{{
@@ -28,16 +28,19 @@ inline constexpr std::array<BenchRow, 9> bench_rows{{
     {"sims", "mcts simulations", Engine::sims},
     {"net-sims", "net simulations", Engine::net_sims},
     {"selfplay", "self-play simulations", {}},
-    {"samples", "samples trained on", {}, false},  // a run has one learner
+    {"samples", "samples trained on", {}, true},
 }};
+
+inline constexpr BenchRow bot_row{"moves", "the bot's own moves", {}};
 
 // Makes a game's workloads. Without a model, it uses the default shape with seeded weights.
 class Bench {
  public:
   Bench(std::shared_ptr<const AnyGame> game, std::uint64_t seed, std::optional<Model> model = {});
 
-  // It refers to this object.
+  // These refer to this object, and to the bot, which plays whole games against itself.
   Workload workload(const BenchRow& row);
+  Workload moves_of(const BotConfig& bot);
   const Model& model();
 
  private:

@@ -2,12 +2,19 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <iostream>
+#include <numeric>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
+#include <hwy/targets.h>
 #include <unistd.h>
 
+#include "outback/selfplay/cluster/crew.hpp"
+#include "outback/selfplay/cluster/hand.hpp"
 #include "outback/tools/commands/commands.hpp"
+#include "outback/tools/output.hpp"
 #include "outback/tools/version.hpp"
 
 namespace outback {
@@ -51,19 +58,55 @@ void declare(const Command& command, CLI::App& app) {
   }
 }
 
-int dispatch(int argc, char** argv, std::span<const GameEntry> games) {
+// What every rank must agree on. A revision would not tell apart two builds of a user's own game.
+std::string job_identity(int argc, char** argv) {
+  std::ostringstream program;
+  program << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
+  return formatted("[{:016x}] {}", std::hash<std::string_view>()(program.view()),
+                   join(std::span(argv + 1, argv + argc), " "));
+}
+
+int run_with_crew(const Command& command, const Arguments& arguments, const std::string& identity) {
+  cluster::Crew& crew = *arguments.crew();
+  crew.muster(identity,
+              arguments.has("--threads") ? std::optional(arguments.threads()) : std::nullopt);
+  const int status = command.run(arguments);
+  const auto games = crew.games_played();
+  const auto [fewest, most] = std::ranges::minmax(games);
+  notice(formatted("the ranks other than 0 played {} games, from {} to {} each",
+                   with_commas(std::reduce(games.begin(), games.end())), with_commas(fewest),
+                   with_commas(most)));
+  return status;
+}
+
+int dispatch(int argc, char** argv, std::span<const GameEntry> games,
+             std::optional<cluster::Crew>& crew) {
   const std::vector<Command> commands = all_commands();
+  const auto command =
+      std::ranges::find(commands, std::string_view(argc > 1 ? argv[1] : ""), &Command::name);
+  // Before anything is parsed, so that only rank 0 reports a mistake.
+  if (command != commands.end() && command->ranks == Ranks::share_the_work) {
+    auto link = cluster::join_job();
+    if (link && link->rank() > 0) {
+      cluster::work_as_hand(*link, games, job_identity(argc, argv));
+      return exit_done;
+    }
+    if (link) crew.emplace(std::move(link));
+  }
+
   CLI::App app("Outback trains game-playing agents by self-play, and measures them.", "outback");
   app.footer("Example:\n  outback train billabong --out runs/first --time 2m");
   app.get_formatter()->enable_footer_formatting(false);
-  app.set_version_flag("--version", formatted("outback {} ({})", version(), revision()));
+  app.set_version_flag("--version",
+                       formatted("outback {} ({})\nbuilt for {}, with {}", version(), revision(),
+                                 hwy::TargetName(HWY_STATIC_TARGET), built_in()));
   app.require_subcommand(0, 1);
   std::vector<std::string_view> names;
-  for (const Command& command : commands) {
-    declare(command, app);
-    names.push_back(command.name);
+  for (const Command& each : commands) {
+    declare(each, app);
+    names.push_back(each.name);
   }
-  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+  if (argc > 1 && argv[1][0] != '-' && command == commands.end()) {
     refuse("unknown command {}: the commands are {}", quote(argv[1]), join(names, ", "));
   }
 
@@ -86,16 +129,18 @@ int dispatch(int argc, char** argv, std::span<const GameEntry> games) {
   for (const CLI::Option* option : sub.get_options()) {
     if (option->count() > 0) values[option->get_name()] = option->results();
   }
-  const auto command = std::ranges::find(commands, sub.get_name(), &Command::name);
-  return command->run(Arguments(std::move(values), games));
+  const Command& chosen = *std::ranges::find(commands, sub.get_name(), &Command::name);
+  const Arguments arguments(std::move(values), games, crew ? &*crew : nullptr);
+  return crew ? run_with_crew(chosen, arguments, job_identity(argc, argv)) : chosen.run(arguments);
 }
 
 }  // namespace
 
 int run_cli(int argc, char** argv, std::span<const GameEntry> games) {
   handle_signals();
+  std::optional<cluster::Crew> crew;  // here, so that an error is shown before the job winds down
   try {
-    const int status = dispatch(argc, argv, games);
+    const int status = dispatch(argc, argv, games, crew);
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return interrupt_requested ? exit_interrupted : status;
   } catch (const Interrupted&) {

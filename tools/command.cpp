@@ -1,17 +1,20 @@
 #include "outback/tools/command.hpp"
 
 #include "outback/nn/backend.hpp"
+#include "outback/selfplay/cluster/crew.hpp"
 #include "outback/selfplay/jobs.hpp"
 
 namespace outback::cli {
 
 // Seeds stop where JSON readers would start to round them.
-Arguments::Arguments(Values values, std::span<const GameEntry> games)
+Arguments::Arguments(Values values, std::span<const GameEntry> games, cluster::Crew* crew)
     : values_(std::move(values)),
       games_(games),
+      crew_(crew),
       seed_(integer("--seed", 0, std::int64_t{1} << 53).value_or(1)),
-      threads_(
-          static_cast<int>(integer("--threads", 1, most_threads).value_or(available_threads()))) {}
+      threads_(static_cast<int>(
+          integer("--threads", 1, most_threads)
+              .value_or(crew != nullptr ? crew->fair_threads() : available_threads()))) {}
 
 std::vector<std::string> Arguments::all(std::string_view name) const {
   const auto found = values_.find(name);

@@ -12,6 +12,10 @@
 #include "outback/engine/text.hpp"
 #include "outback/selfplay/any_game.hpp"
 
+namespace outback::cluster {
+class Crew;
+}
+
 namespace outback::cli {
 
 inline constexpr int exit_done = 0;
@@ -42,7 +46,7 @@ class Arguments {
  public:
   using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
-  Arguments(Values values, std::span<const GameEntry> games);
+  Arguments(Values values, std::span<const GameEntry> games, cluster::Crew* crew = nullptr);
 
   bool has(std::string_view name) const { return values_.contains(name); }
   std::vector<std::string> all(std::string_view name) const;
@@ -57,6 +61,8 @@ class Arguments {
   std::uint64_t seed() const { return seed_; }
   int threads() const { return threads_; }
   std::string device() const;
+  // The other ranks under mpirun, or null.
+  cluster::Crew* crew() const { return crew_; }
 
   std::span<const GameEntry> games() const { return games_; }
   std::shared_ptr<const AnyGame> game(std::string_view position = {}) const;
@@ -64,9 +70,13 @@ class Arguments {
  private:
   Values values_;
   std::span<const GameEntry> games_;
+  cluster::Crew* crew_;
   std::uint64_t seed_;
   int threads_;
 };
+
+// What several copies of a command do under mpirun.
+enum class Ranks : std::uint8_t { work_alone, share_the_work };
 
 struct Command {
   std::string_view name;
@@ -74,6 +84,7 @@ struct Command {
   std::string_view example;
   std::vector<Option> options;  // besides --json, --seed and --threads
   int (*run)(const Arguments& arguments);
+  Ranks ranks = Ranks::work_alone;
 };
 
 }  // namespace outback::cli

@@ -14,7 +14,7 @@ std::string_view name_of(Sprt::Verdict verdict) {
 
 ContestRunner::ContestRunner(const Arguments& arguments, Results& results,
                              const PlayOptions& options)
-    : contest_(results, options), openings_listed_(options.openings.listed()) {
+    : contest_(results, options, arguments.crew()), openings_listed_(options.openings.listed()) {
   if (const auto folder = arguments.find("--out")) {
     Progress progress;
     contest_.keep_in(*folder, [&](double done) {

@@ -15,7 +15,11 @@ Aliases read_aliases(const Arguments& arguments) {
           name.find_first_of(":,+\"") != std::string::npos) {
         refuse("write NAME=BOT, as in me=net:path=runs/first");
       }
-      if (std::ranges::count(bot_entries(), lowercase(name), &BotEntry::name) > 0) {
+      const auto is_among = [&](std::span<const BotEntry> bots) {
+        return std::ranges::count(bots, lowercase(name), &BotEntry::name) > 0;
+      };
+      if (is_among(bot_entries()) ||
+          std::ranges::any_of(arguments.games(), is_among, &GameEntry::own_bots)) {
         refuse("{} is already a bot: choose another name", name);
       }
       Spec spec(definition.substr(equals + 1));
@@ -39,6 +43,7 @@ std::string Roster::resolve(std::string_view text) const {
 
 BotConfig Roster::bot(std::string_view text) {
   BotConfig config = parse_bot(game_, resolve(text), device_);
+  if (arguments_.crew() == nullptr) config.recipe.model.reset();
   if (config.search.threads > arguments_.threads()) {
     refuse("the bot {} wants {} threads, and only {} may be busy: raise --threads", quote(text),
            config.search.threads, arguments_.threads());

@@ -7,5 +7,7 @@ namespace outback {
 std::string_view version();
 // The git commit that was built, or "unknown".
 std::string_view revision();
+// The optional parts that this build has, as a list.
+std::string_view built_in();
 
 }  // namespace outback

@@ -1,6 +1,6 @@
 #include "outback/engine/billabong/game.hpp"
 
-#include "outback/engine/billabong/checker.hpp"
+#include "outback/engine/billabong/detail/checker.hpp"
 
 namespace outback {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "outback/engine/billabong/movegen.hpp"
+#include "outback/engine/billabong/detail/movegen.hpp"
 #include "outback/engine/billabong/state.hpp"
 #include "outback/engine/game.hpp"
 #include "outback/engine/scene.hpp"

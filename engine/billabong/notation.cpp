@@ -2,8 +2,8 @@
 #include <bitset>
 #include <cctype>
 
-#include "outback/engine/billabong/checker.hpp"
-#include "outback/engine/billabong/colours.hpp"
+#include "outback/engine/billabong/detail/checker.hpp"
+#include "outback/engine/billabong/detail/colours.hpp"
 #include "outback/engine/billabong/game.hpp"
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "outback/engine/jackaroo/checker.hpp"
+#include "outback/engine/jackaroo/detail/checker.hpp"
 
 namespace outback {
 

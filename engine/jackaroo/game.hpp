@@ -1,7 +1,7 @@
 #pragma once
 
 #include "outback/engine/game.hpp"
-#include "outback/engine/jackaroo/movegen.hpp"
+#include "outback/engine/jackaroo/detail/movegen.hpp"
 #include "outback/engine/jackaroo/rules.hpp"
 #include "outback/engine/jackaroo/sampler.hpp"
 #include "outback/engine/jackaroo/state.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "outback/engine/error.hpp"
-#include "outback/engine/jackaroo/checker.hpp"
+#include "outback/engine/jackaroo/detail/checker.hpp"
 #include "outback/engine/jackaroo/game.hpp"
 #include "outback/engine/text.hpp"
 

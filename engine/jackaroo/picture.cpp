@@ -2,9 +2,9 @@
 // a Base at each corner.
 
 #include "outback/engine/format.hpp"
-#include "outback/engine/jackaroo/checker.hpp"
+#include "outback/engine/jackaroo/detail/checker.hpp"
+#include "outback/engine/jackaroo/detail/obstacles.hpp"
 #include "outback/engine/jackaroo/game.hpp"
-#include "outback/engine/jackaroo/obstacles.hpp"
 #include "outback/engine/text.hpp"
 
 namespace outback {

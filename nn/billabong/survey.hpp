@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-#include "outback/engine/billabong/movegen.hpp"
+#include "outback/engine/billabong/detail/movegen.hpp"
 
 namespace outback::billabong::detail {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "outback/engine/jackaroo/obstacles.hpp"
+#include "outback/engine/jackaroo/detail/obstacles.hpp"
 
 namespace outback {
 

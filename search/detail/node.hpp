@@ -13,7 +13,7 @@
 
 #include "outback/search/detail/arena.hpp"
 #include "outback/search/detail/proof.hpp"
-#include "outback/search/softmax.hpp"
+#include "outback/search/detail/softmax.hpp"
 
 namespace outback::detail {
 

@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "outback/search/budget.hpp"
-#include "outback/search/softmax.hpp"
+#include "outback/search/detail/softmax.hpp"
 
 namespace outback::detail {
 namespace {

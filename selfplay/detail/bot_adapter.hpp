@@ -26,6 +26,7 @@ std::unique_ptr<Bot<G>> make_bot(const G& game, const BotConfig& config) {
       return std::make_unique<TreeBot<G, NetEvaluator<G>>>(game, config.search,
                                                            NetEvaluator<G>(game, config.network));
     case BotKind::ugi:
+    case BotKind::own:
       break;
   }
   refuse("{} cannot play {}", quote(config.label), G::name);
@@ -35,8 +36,11 @@ std::unique_ptr<Bot<G>> make_bot(const G& game, const BotConfig& config) {
 template <LearnableGame G>
 class BotOf final : public AnyBot {
  public:
-  BotOf(const G& game, const BotConfig& config)
-      : game_(game), bot_(make_bot(game, config)), budget_(config.budget) {}
+  BotOf(const G& game, std::unique_ptr<Bot<G>> bot, const BotConfig& config)
+      : game_(game),
+        bot_(std::move(bot)),
+        budget_(config.budget),
+        checked_(config.kind == BotKind::own) {}
 
   void new_game(const Seating& seating) override {
     rng_ = Rng(seating.seed);
@@ -45,7 +49,7 @@ class BotOf final : public AnyBot {
 
   std::int64_t play(AnyEpisode& any, const Turn& turn) override {
     Trajectory<G>& trajectory = static_cast<EpisodeOf<G>&>(any).trajectory;
-    const auto decision = bot_->decide(trajectory.episode.view(), budget_, rng_);
+    const auto decision = decide(trajectory.episode.view(), budget_);
     if (turn.notes) trajectory.note(decision.values, reasons(decision, trajectory.episode.view()));
     trajectory.episode.play(decision.move);
     return decision.sims;
@@ -54,7 +58,7 @@ class BotOf final : public AnyBot {
   Analysis analyse(const AnyEpisode& any, const Budget& budget) override {
     any.require_decision();
     const View<G> view = static_cast<const EpisodeOf<G>&>(any).trajectory.episode.view();
-    const auto decision = bot_->decide(view, budget, rng_);
+    const auto decision = decide(view, budget);
 
     Analysis analysis{
         game_.move_text(view.now(), decision.move), {}, decision.sims, {}, decision.values};
@@ -74,6 +78,15 @@ class BotOf final : public AnyBot {
  private:
   using Move = typename G::Move;
 
+  Decision<Move> decide(const View<G>& view, const Budget& budget) {
+    const auto decision = bot_->decide(view, budget, rng_);
+    if (!checked_) return decision;
+    MoveList<G> moves;
+    game_.legal_moves(view.now(), moves);
+    if (std::ranges::count(moves, decision.move) > 0) return decision;
+    throw Forfeit(Ending::illegal_move, "its move is not one of legal_moves()");
+  }
+
   // A bot without a tree puts all its weight on the move it chose.
   std::vector<Candidate<Move>> reasons(const Decision<Move>& decision, const View<G>& view) const {
     auto candidates = bot_->candidates();
@@ -86,6 +99,7 @@ class BotOf final : public AnyBot {
   G game_;
   std::unique_ptr<Bot<G>> bot_;
   Budget budget_;
+  bool checked_;
   Rng rng_{0};
 };
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "outback/nn/net_evaluator.hpp"
-#include "outback/search/walker.hpp"
+#include "outback/search/detail/walker.hpp"
 #include "outback/selfplay/bots.hpp"
 #include "outback/selfplay/detail/trajectory.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
+#include "outback/selfplay/booking.hpp"
 #include "outback/selfplay/record_file.hpp"
 #include "outback/selfplay/tournament/manifest.hpp"
 
@@ -44,6 +45,20 @@ void Contest::schedule(const Series& series, std::int64_t games) {
 }
 
 void Contest::play(const std::function<bool(const GameRecord&)>& heard) {
+  std::atomic<bool> stopped = false;
+  PlayOptions options = options_;
+  options.deadline = Deadline({.stop = &stopped});
+  const std::function<void(const GameRecord&)> report = [&](const GameRecord& record) {
+    if (stopped) return;
+    if (lock_) {
+      append_to_file(records_, record.to_json() + '\n');
+      ++kept_;
+    }
+    results_.add(record);
+    --left_;
+    stopped = !heard(record);
+  };
+
   // Games are handed out on one thread while others are being added, so it goes by a copy.
   std::vector<Series> before;
   before.reserve(orders_.size());
@@ -51,7 +66,7 @@ void Contest::play(const std::function<bool(const GameRecord&)>& heard) {
   std::deque<Fixture> ready;
   std::int64_t group = 0;
   std::int64_t to_hand_out = left_;
-  const auto next = [&]() -> std::optional<Fixture> {
+  const auto next = [&]() -> std::optional<Booking> {
     if (to_hand_out-- <= 0) return std::nullopt;
     for (; ready.empty(); ++group) {
       for (std::size_t i = 0; i < orders_.size(); ++i) {
@@ -64,22 +79,14 @@ void Contest::play(const std::function<bool(const GameRecord&)>& heard) {
     }
     const Fixture fixture = ready.front();
     ready.pop_front();
-    return fixture;
+    return book(fixture, options, report);
   };
 
-  std::atomic<bool> stopped = false;
-  PlayOptions options = options_;
-  options.deadline = Deadline({.stop = &stopped});
-  play_fixtures(results_.game(), options, next, [&](const GameRecord& record) {
-    if (stopped) return;
-    if (lock_) {
-      append_to_file(records_, record.to_json() + '\n');
-      ++kept_;
-    }
-    results_.add(record);
-    --left_;
-    stopped = !heard(record);
-  });
+  std::vector<const BotConfig*> bots;
+  for (const Entrant& entrant : results_.entrants()) {
+    for (const BotConfig& bot : entrant.partners) bots.push_back(&bot);
+  }
+  play_bookings(results_.game(), options, next, crew_, bots);
 }
 
 }  // namespace outback

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "outback/nn/files.hpp"
+#include "outback/selfplay/cluster/crew.hpp"
 #include "outback/selfplay/tournament/results.hpp"
 
 namespace outback {
@@ -11,8 +12,8 @@ namespace outback {
 // Plays the games that a match or a tournament still lacks, and keeps them in a folder if asked.
 class Contest {
  public:
-  Contest(Results& results, PlayOptions options)
-      : results_(results), options_(std::move(options)) {}
+  Contest(Results& results, PlayOptions options, cluster::Crew* crew)
+      : results_(results), options_(std::move(options)), crew_(crew) {}
 
   // Takes in the games already there. Throws an InputError, and changes nothing, if they were
   // played under other terms.
@@ -38,6 +39,7 @@ class Contest {
 
   Results& results_;
   PlayOptions options_;
+  cluster::Crew* crew_;
   std::optional<FolderLock> lock_;
   std::filesystem::path records_;
   std::vector<Order> orders_;

@@ -11,7 +11,9 @@
 namespace outback {
 namespace {
 
-using Json = nlohmann::ordered_json;
+// Only for writing: an ordered object takes quadratic time to read.
+using OrderedJson = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
 // JSON holds only UTF-8, so other bytes must compare as they will be stored.
 std::string as_stored(const std::string& text) {
@@ -85,19 +87,20 @@ void Manifest::extend(const Manifest& wanted) {
 }
 
 void Manifest::save(const std::filesystem::path& folder) const {
-  Json entrants = Json::array();
+  OrderedJson entrants = OrderedJson::array();
   for (const auto& [label, identity, partners, checkpoint] : members) {
     entrants.push_back({{"name", label}, {"bot", identity}, {"partners", partners}});
     if (!checkpoint) continue;
     entrants.back()["run"] = checkpoint->run;
     entrants.back()["train_games"] = checkpoint->games;
-    entrants.back()["train_seconds"] = checkpoint->seconds ? Json(*checkpoint->seconds) : Json();
+    entrants.back()["train_seconds"] =
+        checkpoint->seconds ? OrderedJson(*checkpoint->seconds) : OrderedJson();
   }
-  const Json object{{"version", version},
-                    {"game", game},
-                    {"seed", seed},
-                    {"openings", openings},
-                    {"entrants", entrants}};
+  const OrderedJson object{{"version", version},
+                           {"game", game},
+                           {"seed", seed},
+                           {"openings", openings},
+                           {"entrants", entrants}};
   write_file(folder / file_name, object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 

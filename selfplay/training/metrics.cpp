@@ -34,8 +34,8 @@ Metrics::Metrics(std::filesystem::path path, const Counters& resumed)
   std::ifstream file(path_, std::ios::binary);
   std::uintmax_t kept = 0;
   for (std::string line; std::getline(file, line) && !file.eof(); kept += line.size() + 1) {
-    const Json object = Json::parse(line, nullptr, false);
-    if (object.contains("seconds") && object["seconds"] > Json(resumed.seconds)) break;
+    const auto object = nlohmann::json::parse(line, nullptr, false);
+    if (object.contains("seconds") && object["seconds"] > nlohmann::json(resumed.seconds)) break;
   }
   if (file.is_open()) std::filesystem::resize_file(path_, kept);
 }

@@ -6,19 +6,10 @@
 
 #include "outback/nn/backend.hpp"
 #include "outback/selfplay/game_data.hpp"
+#include "outback/selfplay/training/counters.hpp"
 #include "outback/selfplay/training/ladder.hpp"
 
 namespace outback {
-
-// A run's totals, over all resumes.
-struct Counters {
-  double seconds = 0;
-  std::int64_t games = 0;
-  std::int64_t samples = 0;
-  std::int64_t steps = 0;
-  std::int64_t trained = 0;  // samples, counting each use
-  double ladder_seconds = 0;
-};
 
 // Gathers what happened since the last line of metrics.jsonl. docs/formats.md lists the keys.
 class Metrics {

@@ -128,4 +128,11 @@ TrainPlan TrainPlan::make(const AnyGame& game, const TrainRequest& request) {
   return plan;
 }
 
+TrainPlan check_training(const AnyGame& game, const TrainRequest& request) {
+  TrainPlan plan = TrainPlan::make(game, request);
+  const Ladder ladder(game, plan.settings, request.device, request.threads);
+  if (request.data) static_cast<void>(ShardCycle(game, *request.data));
+  return plan;
+}
+
 }  // namespace outback

@@ -1,6 +1,6 @@
 // A run alternates between stints of play and learning, and chores. Within a stint, workers play
 // games with the latest weights while the games already in are learned from, in order. Between
-// stints nothing is in flight, so the ladder has every thread and a save is exact.
+// stints nothing is in flight here, so the ladder has every thread and a save is exact.
 
 #include "outback/selfplay/training/train.hpp"
 
@@ -11,6 +11,8 @@
 #include "outback/nn/files.hpp"
 #include "outback/selfplay/jobs.hpp"
 #include "outback/selfplay/training/learning.hpp"
+#include "outback/selfplay/training/plan.hpp"
+#include "outback/selfplay/training/remote_play.hpp"
 #include "outback/selfplay/training/self_play.hpp"
 #include "outback/selfplay/training/shard.hpp"
 
@@ -52,6 +54,12 @@ class Run {
     save();
     metrics_.add_changes(plan_.changes);
     if (!plan_.changes.empty()) write_metrics_and_save();
+    if (request_.crew != nullptr && !shards_) {
+      remote_.emplace(*request_.crew,
+                      cluster::TrainingBrief{game_.facts().spec, settings_.toml(game_.facts().spec),
+                                             plan_.openings, request_.device},
+                      learning_.model(), settings_.games_in_flight());
+    }
 
     while (!is_finished() && !interrupt_requested) {
       play_and_learn(std::min(next_save(), next_ladder()));
@@ -139,6 +147,8 @@ class Run {
       if (next == first || deadline_.passed() || (first > stint_first && now() >= until)) return {};
       if (shards_)
         return [this, first](int) -> Delivery { return [this, first] { study(first); }; };
+      if (auto reply = remote_ ? remote_->take() : std::nullopt)
+        return adoption(std::move(*reply), first, next);
       return [this, first, count = static_cast<int>(next - first)](int worker) -> Delivery {
         const auto began = Clock::now();
         auto games = workers_[worker].play(*learning_.network(), first, count, deadline_);
@@ -146,6 +156,16 @@ class Run {
         return [this, each, played = std::move(games)]() mutable { take(played, each); };
       };
     });
+  }
+
+  // Games from another rank take the place of those from `first` up to `end`.
+  Job adoption(cluster::Reply reply, std::int64_t first, std::int64_t end) {
+    const double each = reply.seconds / static_cast<double>(reply.games.size());
+    reply.games.resize(end - first);
+    for (GameData& game : reply.games) game.record.number = first++;
+    return [this, each, games = std::move(reply.games)](int) mutable -> Delivery {
+      return [this, each, played = std::move(games)]() mutable { take(played, each); };
+    };
   }
 
   GameData stored_game(std::int64_t number) {
@@ -176,6 +196,7 @@ class Run {
       if (counters_.games % interval == 0) write_checkpoint();
     }
     learning_.catch_up(counters_, metrics_, deadline_);
+    if (remote_) remote_->publish(learning_.model());
     metrics_.add_learning_time(seconds_since(began));
 
     counters_.seconds = now();
@@ -227,7 +248,8 @@ class Run {
 
   void write_metrics() {
     counters_.seconds = now();
-    metrics_.write_line(counters_, learning_.probe(), request_.threads);
+    metrics_.write_line(counters_, learning_.probe(),
+                        request_.threads + (remote_ ? remote_->threads() : 0));
   }
 
   void write_metrics_and_save() {
@@ -273,6 +295,7 @@ class Run {
   Ladder::Records records_;
   std::optional<ShardCycle> shards_;
   std::vector<SelfPlay> workers_;
+  std::optional<RemotePlay> remote_;
 
   Clock::time_point started_;
   Deadline deadline_;
@@ -286,15 +309,9 @@ class Run {
 
 }  // namespace
 
-TrainPlan check_training(const AnyGame& game, const TrainRequest& request) {
-  TrainPlan plan = TrainPlan::make(game, request);
-  const Ladder ladder(game, plan.settings, request.device, request.threads);
-  if (request.data) static_cast<void>(ShardCycle(game, *request.data));
-  return plan;
-}
-
 Counters train(const AnyGame& game, const TrainRequest& request, TrainObserver& observer) {
   // A mistake should not leave a folder behind.
+  torch_backend();
   if (!std::filesystem::exists(request.folder)) check_training(game, request);
   const FolderLock lock(request.folder);
   Run run(game, request, observer);

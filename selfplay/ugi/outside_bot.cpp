@@ -1,4 +1,4 @@
-#include "outback/selfplay/ugi/outside_bot.hpp"
+#include "outback/selfplay/detail/outside_bot.hpp"
 
 #include <cmath>
 

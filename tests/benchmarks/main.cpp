@@ -4,6 +4,7 @@
 
 #include "outback/engine/connect4/game.hpp"
 #include "outback/nn/backend.hpp"
+#include "outback/nn/untrained.hpp"
 #include "outback/search/tree_bot.hpp"
 #include "outback/selfplay/bots.hpp"
 #include "outback/tools/benchmarks.hpp"
@@ -27,10 +28,7 @@ void time_inference(benchmark::State& state, const std::shared_ptr<const AnyGame
                     const std::string& architecture, bool libtorch) {
   TrainSettings settings(game->facts().training_defaults);
   if (architecture != "sparse") settings.network = {.architecture = architecture, .width = 256};
-  const Signature& signature = game->facts().signature;
-  const Model model{
-      signature, settings.network,
-      torch_backend().make_learner(signature, settings.network, 1, "cpu")->average(0)};
+  const Model model = untrained_model(game->facts().signature, settings.network, 1);
   const auto network = libtorch ? torch_backend().make_network(model, "cpu") : make_network(model);
 
   constexpr std::size_t kept = 4096;

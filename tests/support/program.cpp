@@ -1,9 +1,6 @@
 #include "support/program.hpp"
 
 #include <csignal>
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -20,22 +17,6 @@ std::vector<Json> parse_lines(std::string_view text) {
 }
 
 }  // namespace
-
-Scratch::Scratch() {
-  std::string pattern = (fs::temp_directory_path() / "outback-test-XXXXXX").string();
-  if (::mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("no scratch folder");
-  root_ = pattern;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(root_, ignored);
-}
-
-std::string Scratch::write(std::string_view name, std::string_view contents) const {
-  std::ofstream(root_ / name, std::ios::binary) << contents;
-  return *this / name;
-}
 
 std::vector<Json> Outcome::lines() const { return parse_lines(out); }
 
@@ -91,14 +72,6 @@ void wait_until(const std::function<bool()>& condition) {
 
 std::string source_path(std::string_view relative) {
   return (fs::path(OUTBACK_SOURCE) / relative).string();
-}
-
-std::string contents(const fs::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error("cannot read " + path.string());
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
 }
 
 std::vector<Json> json_lines(const fs::path& path) { return parse_lines(contents(path)); }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -8,26 +7,12 @@
 #include <nlohmann/json.hpp>
 #include <reproc++/reproc.hpp>
 
+#include "support/scratch.hpp"
+
 namespace outback::test {
 
 using Json = nlohmann::json;
 using Words = std::vector<std::string>;
-namespace fs = std::filesystem;
-
-// A folder that is deleted with this object.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  std::string operator/(std::string_view name) const { return (root_ / name).string(); }
-  std::string write(std::string_view name, std::string_view contents) const;
-
- private:
-  fs::path root_;
-};
 
 struct Outcome {
   int status;
@@ -67,7 +52,6 @@ inline const std::string python = OUTBACK_PYTHON;
 void wait_until(const std::function<bool()>& condition);
 
 std::string source_path(std::string_view relative);
-std::string contents(const fs::path& path);
 std::vector<Json> json_lines(const fs::path& path);
 // A folder's games.jsonl, less the times, which differ from run to run.
 std::vector<Json> recorded_games(const fs::path& folder);

@@ -101,6 +101,16 @@ TEST(Commands, BadInputExitsWithOneMessageThatNamesTheCause) {
   for (const auto& [command, cause] : cases) expect_refusal(command, cause);
 }
 
+TEST(Commands, BenchTimesABot) {
+  const Words command{"bench", "jackaroo", "--time", "10ms", "--threads", "1", "--bot"};
+  const Json row = run_json(command + Words{"greedy"});
+  EXPECT_EQ(row["what"], "moves");
+  EXPECT_GT(row["per_second"], 0);
+  EXPECT_EQ(row["signature"], run_json(command + Words{"greedy"})["signature"]);
+  EXPECT_NE(row["signature"], run_json(command + Words{"random"})["signature"]);
+  expect_refusal({"bench", "--bot", "greedy"}, "--bot needs a game");
+}
+
 TEST(Commands, EveryBotPlaysEveryTable) {
   for (const auto& [game, seats] : {std::pair("connect4", 2),
                                     {"billabong", 2},

@@ -5,6 +5,7 @@
 #include <hwy/highway.h>
 
 #include "outback/nn/files.hpp"
+#include "outback/selfplay/bots.hpp"
 #include "outback/selfplay/training/run_folder.hpp"
 #include "outback/tools/benchmarks.hpp"
 #include "outback/tools/commands/commands.hpp"
@@ -45,11 +46,11 @@ Baseline read_baseline(const std::string& path) {
   for (const auto line : split_lines(text)) {
     if (++number; without_comment(line).empty()) continue;
     try {
-      const Json row = Json::parse(line);
+      const auto row = nlohmann::json::parse(line);
       if (row.value("version", bench_version) > bench_version) {
         refuse("{}, line {}: it is from a newer Outback", quote(path), number);
       }
-      const Json& error = row.at("per_second_error");
+      const auto& error = row.at("per_second_error");
       baseline[{row.at("game"), row.at("what"), row.at("threads")}] = {
           row.at("per_second"), error.is_null() ? 0 : error.get<double>(), row.at("signature")};
     } catch (const Json::exception& error) {
@@ -63,10 +64,12 @@ Baseline read_baseline(const std::string& path) {
 
 std::vector<const BenchRow*> chosen_rows(const Arguments& arguments) {
   std::vector<const BenchRow*> rows;
+  if (arguments.has("--bot")) rows.push_back(&bot_row);
+  const bool all = !arguments.has("--what") && !arguments.has("--bot");
   std::vector<std::string_view> names;
   for (const BenchRow& row : bench_rows) {
     names.push_back(row.name);
-    if (!arguments.has("--what")) rows.push_back(&row);
+    if (all && (has_torch() || !row.learns)) rows.push_back(&row);
   }
   for (const std::string& list : arguments.all("--what")) {
     for (const auto name : split(list, ',')) {
@@ -133,12 +136,15 @@ int run(const Arguments& arguments) {
   const Baseline baseline =
       arguments.has("--baseline") ? read_baseline(arguments.text("--baseline")) : Baseline();
   std::vector<std::string> specs = arguments.all("GAME");
-  if (specs.empty() && arguments.has("--model")) refuse("--model needs a game");
+  for (const auto* option : {"--model", "--bot"}) {
+    if (specs.empty() && arguments.has(option)) refuse("{} needs a game", option);
+  }
   if (specs.empty()) {
     for (const GameEntry& entry : arguments.games()) specs.emplace_back(entry.name);
   }
 
   std::map<std::string, Bench> benches;
+  std::optional<BotConfig> bot;
   std::vector<Case> cases;
   for (const std::string& spec : specs) {
     const auto game = make_game(arguments.games(), spec);
@@ -146,9 +152,12 @@ int run(const Arguments& arguments) {
     if (const auto path = arguments.find("--model")) {
       model = Model::load(find_model(*path, false), game->facts().signature);
     }
+    if (const auto text = arguments.find("--bot")) bot = parse_bot(*game, *text);
     benches.try_emplace(game->facts().spec, game, arguments.seed(), model);
     for (const BenchRow* row : chosen_rows(arguments)) {
-      for (const int threads : thread_counts(row->parallel ? arguments.threads() : 1)) {
+      const int each = row == &bot_row ? bot->search.threads : 1;
+      for (const int threads :
+           thread_counts(row->learns ? 1 : std::max(1, arguments.threads() / each))) {
         cases.push_back({game->facts().spec, row, threads});
       }
     }
@@ -164,7 +173,9 @@ int run(const Arguments& arguments) {
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Case& which = cases[i];
     std::vector<Workload> by_thread(which.threads);
-    for (Workload& workload : by_thread) workload = benches.at(which.game).workload(*which.row);
+    Bench& bench = benches.at(which.game);
+    for (Workload& workload : by_thread)
+      workload = which.row == &bot_row ? bench.moves_of(*bot) : bench.workload(*which.row);
     const Rate rate = measure(by_thread, seconds, [&](double done) {
       progress.update((static_cast<double>(i) + done) / static_cast<double>(cases.size()),
                       [&] { return formatted("row {} of {}", i + 1, cases.size()); });
@@ -187,6 +198,7 @@ Command bench_command() {
             "Only these rows: playouts, plies, movegen, features, evals, sims, net-sims, selfplay, "
             "samples",
             "ROW", Need::any_number},
+           {"--bot", "Time this bot's moves, in games against itself", "BOT"},
            {"--baseline", "Give each rate as a ratio to this earlier --json output", "FILE"},
            {"--model", "A model file or run folder (default: an untrained network)", "MODEL"}},
           run};

@@ -1,4 +1,5 @@
-#include "outback/selfplay/bots.hpp"
+#include <algorithm>
+
 #include "outback/tools/commands/commands.hpp"
 #include "outback/tools/output.hpp"
 
@@ -30,7 +31,13 @@ void list(std::string_view kind, std::string_view heading, std::span<const Entry
 int run(const Arguments& arguments) {
   list("game", "Games, written NAME or NAME:key=value,key=value", arguments.games(),
        arguments.json());
-  list("bot", "\nBots, written the same way", bot_entries(), arguments.json());
+  std::vector bots(bot_entries().begin(), bot_entries().end());
+  for (const GameEntry& game : arguments.games()) {
+    for (const BotEntry& bot : game.own_bots) {
+      if (std::ranges::count(bots, bot.name, &BotEntry::name) == 0) bots.push_back(bot);
+    }
+  }
+  list<BotEntry>("bot", "\nBots, written the same way", bots, arguments.json());
   return exit_done;
 }
 

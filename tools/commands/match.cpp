@@ -84,7 +84,8 @@ Command match_command() {
            log_option,
            define_option,
            device_option},
-          run};
+          run,
+          Ranks::share_the_work};
 }
 
 }  // namespace outback::cli

@@ -1,5 +1,5 @@
 #include "outback/nn/files.hpp"
-#include "outback/selfplay/jobs.hpp"
+#include "outback/selfplay/booking.hpp"
 #include "outback/selfplay/training/run_folder.hpp"
 #include "outback/selfplay/training/settings.hpp"
 #include "outback/selfplay/training/shard.hpp"
@@ -30,8 +30,13 @@ class Dataset {
     }
   }
 
-  void add(const GameData& game) {
+  void add(GameData& game) {
+    if (game.record.forfeiter >= 0) {
+      throw std::runtime_error(formatted("the bot forfeited game {}: {}", game.record.number,
+                                         printable(game.record.reason)));
+    }
     if (game.record.number != games) return;  // an earlier game was interrupted
+    game.record.turns.clear();  // without the times, the same games make the same files
     ++games;
     samples += game.samples.size();
     shard_.add(game);
@@ -57,29 +62,16 @@ class Dataset {
   Clock::time_point flushed_ = Clock::now();
 };
 
-GameData play_one(Table& table, std::span<const BotConfig* const> by_seat, std::int64_t number,
-                  const TargetSettings& targets) {
-  auto [record, episode] = table.play({by_seat, number, number, true});
-  if (record.forfeiter >= 0) {
-    throw std::runtime_error(
-        formatted("the bot forfeited game {}: {}", number, printable(record.reason)));
-  }
-  GameData data = episode->data(targets, hash_of(record.seed, number));
-  episode->write_moves(record);
-  record.turns.clear();  // without the times, the same games make the same files
-  data.record = std::move(record);
-  return data;
-}
-
 int run(const Arguments& arguments) {
   const auto game = arguments.game();
   const std::int64_t total = arguments.integer("--games", 1, most_games).value_or(0);
   Roster roster(*game, arguments);
   const BotConfig bot = roster.bot(arguments.text("--bot"));
   const std::vector<const BotConfig*> by_seat(game->facts().seats, &bot);
-  const PlayOptions options = roster.play_options();
-  TargetSettings targets = TrainSettings(game->facts().training_defaults).targets;
-  targets.policy_share = 1;
+  PlayOptions options = roster.play_options();
+  options.with_moves = true;
+  options.targets = TrainSettings(game->facts().training_defaults).targets;
+  options.targets->policy_share = 1;
 
   const RunFolder folder{arguments.text("--out")};
   const FolderLock lock(folder.root);
@@ -89,22 +81,22 @@ int run(const Arguments& arguments) {
   Dataset dataset(*game, folder,
                   formatted("{}, seed {}, openings {}", bot.identity, options.seed,
                             options.openings.identity()));
-  std::vector<Table> tables = make_tables(*game, options);
 
   Progress progress;
   const std::int64_t before = dataset.games;
+  const auto report = [&](GameData& data) {
+    dataset.add(data);
+    progress.update(static_cast<double>(dataset.games) / static_cast<double>(total),
+                    [&] { return progress.count_text(dataset.games, total, before); });
+  };
   std::int64_t next = before;
+  const auto book_next = [&]() -> std::optional<Booking> {
+    if (next >= total) return std::nullopt;
+    const std::int64_t number = next++;
+    return Booking{{by_seat, number, number}, report};
+  };
   try {
-    run_jobs(options.threads, [&]() -> Job {
-      if (next >= total) return {};
-      return [&, number = next++](int worker) -> Delivery {
-        return [&, data = play_one(tables[worker], by_seat, number, targets)] {
-          dataset.add(data);
-          progress.update(static_cast<double>(dataset.games) / static_cast<double>(total),
-                          [&] { return progress.count_text(dataset.games, total, before); });
-        };
-      };
-    });
+    play_bookings(*game, options, book_next, arguments.crew(), std::span(by_seat).first(1));
   } catch (const std::runtime_error&) {
     dataset.flush();
     throw;
@@ -136,7 +128,8 @@ Command selfplay_command() {
            opening_option,
            define_option,
            device_option},
-          run};
+          run,
+          Ranks::share_the_work};
 }
 
 }  // namespace outback::cli

@@ -107,7 +107,8 @@ Command tournament_command() {
            log_option,
            define_option,
            device_option},
-          run};
+          run,
+          Ranks::share_the_work};
 }
 
 }  // namespace outback::cli

@@ -1,5 +1,4 @@
-#include "outback/selfplay/training/train.hpp"
-
+#include "outback/selfplay/training/plan.hpp"
 #include "outback/tools/commands/commands.hpp"
 #include "outback/tools/output.hpp"
 #include "outback/tools/progress.hpp"
@@ -33,7 +32,8 @@ TrainRequest read_request(const Arguments& arguments) {
                        .from = arguments.find("--from"),
                        .data = arguments.find("--data"),
                        .device = arguments.device(),
-                       .threads = arguments.threads()};
+                       .threads = arguments.threads(),
+                       .crew = arguments.crew()};
   if (arguments.has("--seed"))
     request.assignments.push_back(formatted("seed={}", arguments.seed()));
   return request;
@@ -86,7 +86,8 @@ Command train_command() {
            {"--from", "Start a new run from this model file or run folder", "MODEL"},
            {"--data", "Learn from the shards in this folder, with no self-play", "DIR"},
            device_option},
-          run};
+          run,
+          Ranks::share_the_work};
 }
 
 }  // namespace outback::cli

@@ -2,7 +2,7 @@
 
 // Jumps, found for a whole mob at once: a vector lane for each kangaroo.
 
-#include "outback/engine/billabong/field.hpp"
+#include "outback/engine/billabong/detail/field.hpp"
 
 namespace outback::billabong::detail {
 

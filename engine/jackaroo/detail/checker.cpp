@@ -1,4 +1,4 @@
-#include "outback/engine/jackaroo/checker.hpp"
+#include "outback/engine/jackaroo/detail/checker.hpp"
 
 #include <algorithm>
 

@@ -12,8 +12,8 @@
 
 #include <hwy/highway.h>
 
+#include "outback/engine/billabong/detail/tables.hpp"
 #include "outback/engine/billabong/state.hpp"
-#include "outback/engine/billabong/tables.hpp"
 
 namespace outback::billabong::detail {
 

@@ -1,11 +1,11 @@
-#include "outback/engine/billabong/movegen.hpp"
+#include "outback/engine/billabong/detail/movegen.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <bitset>
 
-#include "outback/engine/billabong/flood.hpp"
-#include "outback/engine/billabong/relay.hpp"
+#include "outback/engine/billabong/detail/flood.hpp"
+#include "outback/engine/billabong/detail/relay.hpp"
 
 namespace outback::billabong {
 namespace {

@@ -1,4 +1,4 @@
-#include "outback/engine/billabong/checker.hpp"
+#include "outback/engine/billabong/detail/checker.hpp"
 
 #include <algorithm>
 #include <cstdlib>

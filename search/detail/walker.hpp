@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "outback/search/tree.hpp"
+#include "outback/search/detail/tree.hpp"
 
 namespace outback {
 

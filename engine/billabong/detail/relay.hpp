@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "outback/engine/billabong/field.hpp"
+#include "outback/engine/billabong/detail/field.hpp"
 
 namespace outback::billabong::detail {
 

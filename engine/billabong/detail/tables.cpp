@@ -1,4 +1,4 @@
-#include "outback/engine/billabong/tables.hpp"
+#include "outback/engine/billabong/detail/tables.hpp"
 
 #include <bit>
 

@@ -1,8 +1,8 @@
-#include "outback/engine/jackaroo/movegen.hpp"
+#include "outback/engine/jackaroo/detail/movegen.hpp"
 
 #include <algorithm>
 
-#include "outback/engine/jackaroo/obstacles.hpp"
+#include "outback/engine/jackaroo/detail/obstacles.hpp"
 
 namespace outback::jackaroo {
 namespace {

@@ -1,4 +1,4 @@
-#include "outback/search/softmax.hpp"
+#include "outback/search/detail/softmax.hpp"
 
 #include <limits>
 

@@ -1,0 +1,36 @@
+#include "outback/nn/untrained.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "outback/nn/backend.hpp"
+
+namespace outback {
+
+Model untrained_model(const Signature& signature, const Shape& shape, std::uint64_t seed) {
+  if (!shape.is_sparse()) {
+    return {signature, shape,
+            torch_backend().make_learner(signature, shape, seed, "cpu")->average(0)};
+  }
+  Model model{signature, shape, {}};
+  Rng rng(seed);
+  const auto add = [&](const char* name, const Dimensions& size, float spread, float mean = 0) {
+    std::vector<float> values(
+        std::reduce(size.begin(), size.end(), std::int64_t{1}, std::multiplies()));
+    for (float& value : values) value = mean + spread * (2 * rng.uniform() - 1);
+    model.weights[name] = Tensor::of<float>(values, size);
+  };
+  const float linear = 1 / std::sqrt(static_cast<float>(shape.width));
+  add("embedding", {signature.feature_count, shape.width}, 0.05F);
+  add("bias", {shape.width}, 0, 0.1F);
+  add("move_embedding", {signature.move_feature_count, shape.policy_width}, 0.17F);
+  add("value_hidden.weight", {shape.value_width, shape.width}, linear);
+  add("value_hidden.bias", {shape.value_width}, linear);
+  add("value_out.weight", {signature.teams, shape.value_width}, 0);
+  add("value_out.bias", {signature.teams}, 0);
+  add("policy.weight", {shape.policy_width, shape.width}, 0);
+  add("policy.bias", {shape.policy_width}, 0);
+  return model;
+}
+
+}  // namespace outback

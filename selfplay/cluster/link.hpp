@@ -1,0 +1,44 @@
+#pragma once
+
+// All that the rest of the program knows of MPI. The code behind it is a module, which only a
+// process that a launcher has started will load.
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace outback::cluster {
+
+// Messages between the ranks of a job. No call waits for another rank, but for the destructor.
+// One thread at a time may use it.
+class Link {
+ public:
+  struct Arrival {
+    int rank;
+    std::string bytes;
+  };
+
+  virtual ~Link() = default;
+
+  virtual int rank() const = 0;
+  virtual int ranks() const = 0;
+  virtual int ranks_on_this_machine() const = 0;
+
+  virtual void send(int to, std::shared_ptr<const std::string> bytes) = 0;
+  // Each rank's messages come in the order sent. Sending goes on only while this is being called.
+  virtual std::optional<Arrival> receive() = 0;
+};
+
+// Null unless this process is one of several ranks.
+std::unique_ptr<Link> join_job();
+
+// The cores that are this rank's to use.
+int fair_threads(const Link& link);
+
+// The next message, or nothing after a moment's sleep. MPI's own waiting would keep a core busy.
+std::optional<Link::Arrival> wait_briefly(Link& link);
+
+}  // namespace outback::cluster
+
+// The module's one entry point.
+extern "C" outback::cluster::Link* outback_mpi_link();
