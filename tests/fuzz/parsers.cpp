@@ -208,7 +208,9 @@ std::vector<Parser> make_parsers() {
     const GameRecord& record = data.record;
     play.examples.push_back(
         formatted("{}\n{}\n{}\n{}", spec, record.start, record.moves[0], record.moves[1]));
-    play.examples.push_back(formatted("{}\n{}", spec, split_lines(data.views)[4]));
+    const auto before_a_move = std::find(data.after.begin() + 4, data.after.end(), 0);
+    play.examples.push_back(
+        formatted("{}\n{}", spec, split_lines(data.views).at(before_a_move - data.after.begin())));
     records.examples.push_back(record.to_json());
     ugi.examples.push_back(formatted(
         "setoption name Game value {}\nuginewgame\nposition fen {}\ngo nodes 5\nquery p1turn", spec,

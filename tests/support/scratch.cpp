@@ -18,6 +18,7 @@ Scratch::~Scratch() {
 }
 
 std::string Scratch::write(std::string_view name, std::string_view contents) const {
+  fs::remove(root_ / name);  // to overwrite it would have ext4 wait for the disk
   std::ofstream(root_ / name, std::ios::binary) << contents;
   return *this / name;
 }
