@@ -115,12 +115,14 @@ void read_ugi(std::string_view input) {
   if (said.view().find("info string error") != std::string_view::npos) refuse("{}", said.view());
 }
 
-// All that an outside program says.
+// All that an outside program says. A whole exchange with an illegal move follows, so that nothing
+// waits for an answer that the input lacks.
 void read_engine(std::string_view input) {
   static const auto game = game_named("connect4");
   BotConfig config{.kind = BotKind::ugi};
-  config.ugi.command = {"/bin/sh", "-c", R"(cat "$0"; exec grep -qx quit >&-)",
-                        scratch().write("said", input)};
+  const std::string said = formatted("{}\nugiok\nreadyok\nbestmove none\n", input);
+  config.ugi.command = {"/bin/sh", "-c", R"(cat "$0"; exec grep -qx quit)",
+                        scratch().write("said", said)};
   try {
     const auto bot = game->bot(config);
     bot->new_game({0, 1});
