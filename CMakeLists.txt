@@ -10,6 +10,7 @@ find_package(MPI QUIET COMPONENTS CXX)
 option(OUTBACK_MPI "Let several machines share the work under mpirun" ${MPI_CXX_FOUND})
 option(OUTBACK_INSTALL "Make rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(OUTBACK_TESTS "Build the tests and the micro-benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(OUTBACK_BATCH "Compile several files at a time, outside the hot code" ON)
 set(OUTBACK_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

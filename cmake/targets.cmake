@@ -15,6 +15,13 @@ function(outback_configure target)
   endif()
 endfunction()
 
+# Compiles a target's sources, but for those given, several at a time. Their headers are most of the
+# cost, so this is about three times as fast. Private names must then differ between files.
+function(outback_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OUTBACK_BATCH} UNITY_BUILD_BATCH_SIZE 10)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 set(outback_module_folder ${CMAKE_INSTALL_LIBDIR}/outback)
 
 # Makes the current folder the library outback::NAME, from every source in it but those that match

@@ -8,6 +8,7 @@ outback_library(selfplay EXCLUDE "/cluster/mpi/"
   HEADERS any_game.hpp bot_entry.hpp bots.hpp game_data.hpp game_entry.hpp match.hpp openings.hpp
           ratings.hpp record.hpp statistics.hpp detail/*.hpp ugi/settings.hpp
           training/counters.hpp training/settings.hpp training/train.hpp)
+outback_batch(outback_selfplay ratings.cpp)
 set(header_only cereal::cereal Eigen3::Eigen nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 target_link_libraries(outback_selfplay
   PUBLIC outback::nn

@@ -8,6 +8,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzz/parsers.cpp)
 outback_program(outback_tests ${sources})
+outback_batch(outback_tests engine/sampler_test.cpp)
 add_dependencies(outback_tests outback)
 target_include_directories(outback_tests PRIVATE .)
 target_link_libraries(outback_tests PRIVATE

@@ -7,6 +7,7 @@ if(NOT OUTBACK_PAGE)
   string(APPEND left_out "|/tools/web/")
 endif()
 outback_library(tools EXCLUDE "${left_out}" HEADERS cli.hpp game_entries.hpp games.hpp version.hpp)
+outback_batch(outback_tools cli.cpp game_entries.cpp ${CMAKE_CURRENT_BINARY_DIR}/revision.cpp)
 set(header_only CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
 target_link_libraries(outback_tools
   PUBLIC outback::selfplay

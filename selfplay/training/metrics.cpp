@@ -12,10 +12,10 @@
 namespace outback {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 // Six figures are plenty, and keep the lines short.
-Json figure(std::optional<double> value) {
+OrderedJson figure(std::optional<double> value) {
   if (!value || !std::isfinite(*value)) return nullptr;
   return std::strtod(formatted("{:.6g}", *value).c_str(), nullptr);
 }
@@ -72,10 +72,10 @@ void Metrics::write_line(const Counters& now, const std::optional<Measures>& pro
   const auto since_last = [&](auto Counters::* counter) {
     return static_cast<double>(now.*counter - last_.*counter);
   };
-  Json wins = Json::array();
+  OrderedJson wins = OrderedJson::array();
   for (const Mean& seat : means_.wins) wins.push_back(figure(seat.value()));
 
-  Json line{
+  OrderedJson line{
       {"version", version},
       {"seconds", std::floor(now.seconds * 1000) / 1000},
       {"games", now.games},
@@ -85,8 +85,8 @@ void Metrics::write_line(const Counters& now, const std::optional<Measures>& pro
       {"policy_loss", figure(means_.policy_loss.value())},
       {"fresh_value_loss", figure(means_.fresh_value_loss.value())},
       {"fresh_policy_loss", figure(means_.fresh_policy_loss.value())},
-      {"policy_entropy", probe ? figure(probe->policy_entropy) : Json()},
-      {"dead_units", probe ? figure(probe->dead_units) : Json()},
+      {"policy_entropy", probe ? figure(probe->policy_entropy) : OrderedJson()},
+      {"dead_units", probe ? figure(probe->dead_units) : OrderedJson()},
       {"gradient_norm", figure(means_.gradient_norm.value())},
       {"learning_rate", figure(means_.learning_rate.value())},
       {"game_length", figure(means_.game_length.value())},
@@ -103,7 +103,7 @@ void Metrics::write_line(const Counters& now, const std::optional<Measures>& pro
       {"ladder_share", figure(since_last(&Counters::ladder_seconds) / seconds)},
   };
   if (ladder_) {
-    line["ladder"] = Json::array();
+    line["ladder"] = OrderedJson::array();
     for (const Ladder::Rung& rung : ladder_->rungs) {
       line["ladder"].push_back({{"opponent", rung.opponent},
                                 {"games", rung.games},
@@ -116,7 +116,7 @@ void Metrics::write_line(const Counters& now, const std::optional<Measures>& pro
   for (const auto& [key, before, after] : changes_) {
     line["changed"].push_back({{"key", key}, {"from", before}, {"to", after}});
   }
-  append_to_file(path_, line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
+  append_to_file(path_, line.dump(-1, ' ', false, OrderedJson::error_handler_t::replace) + '\n');
 
   last_ = now;
   means_ = {};

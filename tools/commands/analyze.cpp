@@ -45,7 +45,7 @@ void print_table(const Analysis& analysis, double seconds) {
                        with_commas(analysis.sims), seconds, table_text(rows, "lrrrl")));
 }
 
-int run(const Arguments& arguments) {
+int analyze_main(const Arguments& arguments) {
   std::map<std::string, BotConfig> bots;  // by game, since a position can set the players
   return for_each_position(arguments, [&](const AnyGame& game, const AnyEpisode& episode) {
     const std::string& spec = game.facts().spec;
@@ -73,7 +73,7 @@ Command analyze_command() {
            {"--bot", "Who chooses (default: mcts)", "BOT"},
            define_option,
            device_option},
-          run};
+          analyze_main};
 }
 
 }  // namespace outback::cli

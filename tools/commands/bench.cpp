@@ -116,7 +116,7 @@ Json describe(const Case& which, const Rate& rate, const Baseline& baseline) {
   return line;
 }
 
-constexpr std::string_view columns = "{:10} {:9} {:>7} {:>10} {:>7}  {:9}  {}";
+constexpr std::string_view row_layout = "{:10} {:9} {:>7} {:>10} {:>7}  {:9}  {}";
 
 void print_row(const Case& which, const Rate& rate, const Json& line) {
   std::string last(which.row->unit);
@@ -125,13 +125,13 @@ void print_row(const Case& which, const Rate& rate, const Json& line) {
                      line["ratio_error"].get<double>(),
                      line["same_signature"] == true ? "" : ", with another signature");
   }
-  print_text(formatted(columns, which.game, which.row->name, which.threads,
+  print_text(formatted(row_layout, which.game, which.row->name, which.threads,
                        abbreviated(rate.per_second),
                        formatted("±{:.1f}%", 100 * rate.error / rate.per_second),
                        line["signature"].get<std::string>(), last));
 }
 
-int run(const Arguments& arguments) {
+int bench_main(const Arguments& arguments) {
   const double seconds = arguments.duration("--time").value_or(1);
   const Baseline baseline =
       arguments.has("--baseline") ? read_baseline(arguments.text("--baseline")) : Baseline();
@@ -166,7 +166,7 @@ int run(const Arguments& arguments) {
   if (!arguments.json()) {
     print_text(formatted("{}, {}, revision {}", cpu_name(), hwy::TargetName(HWY_STATIC_TARGET),
                          revision()));
-    print_text(formatted(columns, "game", "what", "threads", "per second", "error", "signature",
+    print_text(formatted(row_layout, "game", "what", "threads", "per second", "error", "signature",
                          "counting"));
   }
   Progress progress;
@@ -201,7 +201,7 @@ Command bench_command() {
            {"--bot", "Time this bot's moves, in games against itself", "BOT"},
            {"--baseline", "Give each rate as a ratio to this earlier --json output", "FILE"},
            {"--model", "A model file or run folder (default: an untrained network)", "MODEL"}},
-          run};
+          bench_main};
 }
 
 }  // namespace outback::cli

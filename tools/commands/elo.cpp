@@ -4,7 +4,7 @@
 namespace outback::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int elo_main(const Arguments& arguments) {
   const std::string text = arguments.text("--counts");
   std::vector<std::int64_t> counts;
   for (const auto count : split(text, ',')) {
@@ -40,7 +40,7 @@ Command elo_command() {
             Need::required},
            sprt_option,
            model_option},
-          run};
+          elo_main};
 }
 
 }  // namespace outback::cli

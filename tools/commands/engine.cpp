@@ -8,7 +8,7 @@
 namespace outback::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int engine_main(const Arguments& arguments) {
   if (arguments.json()) refuse("engine speaks UGI, so it cannot take --json");
   UgiServer server(arguments);
   UgiQueue queue(server);
@@ -26,7 +26,7 @@ Command engine_command() {
       "Serve a bot over UGI, on standard input and output",
       "outback engine billabong --bot net",
       {game_option, {"--bot", "Who plays (default: mcts)", "BOT"}, define_option, device_option},
-      run};
+      engine_main};
 }
 
 }  // namespace outback::cli

@@ -28,7 +28,7 @@ void list(std::string_view kind, std::string_view heading, std::span<const Entry
   }
 }
 
-int run(const Arguments& arguments) {
+int list_main(const Arguments& arguments) {
   list("game", "Games, written NAME or NAME:key=value,key=value", arguments.games(),
        arguments.json());
   std::vector bots(bot_entries().begin(), bot_entries().end());
@@ -44,7 +44,11 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command list_command() {
-  return {"list", "List the games and bots, with their keys and defaults", "outback list", {}, run};
+  return {"list",
+          "List the games and bots, with their keys and defaults",
+          "outback list",
+          {},
+          list_main};
 }
 
 }  // namespace outback::cli

@@ -32,7 +32,7 @@ void print_words(const Tally& tally, const std::optional<Sprt>& sprt) {
                        printable(tally.pairing().b->label), table_text(rows, "l")));
 }
 
-int run(const Arguments& arguments) {
+int match_main(const Arguments& arguments) {
   const auto game = arguments.game();
   const auto sprt = read_sprt(arguments);
   const auto games =
@@ -84,7 +84,7 @@ Command match_command() {
            log_option,
            define_option,
            device_option},
-          run,
+          match_main,
           Ranks::share_the_work};
 }
 

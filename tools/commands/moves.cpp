@@ -5,7 +5,7 @@
 namespace outback::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int moves_main(const Arguments& arguments) {
   return for_each_position(arguments, [&](const AnyGame&, const AnyEpisode& episode) {
     Json moves = Json::object();
     std::string lines;
@@ -29,7 +29,7 @@ Command moves_command() {
           "List the legal moves, each with the position it leads to",
           "outback moves billabong --position 'rg race r R3,3 R3,5 G6,1'",
           {game_option, position_option, move_option},
-          run};
+          moves_main};
 }
 
 }  // namespace outback::cli

@@ -6,7 +6,7 @@
 namespace outback::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int perft_main(const Arguments& arguments) {
   const auto depth = static_cast<int>(arguments.integer("--depth", 1, deepest_search).value_or(1));
   return for_each_position(arguments, [&](const AnyGame&, const AnyEpisode& episode) {
     Progress progress;
@@ -34,7 +34,7 @@ Command perft_command() {
            position_option,
            move_option,
            {"--depth", "The longest length", "N", Need::required}},
-          run};
+          perft_main};
 }
 
 }  // namespace outback::cli

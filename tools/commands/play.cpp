@@ -129,7 +129,7 @@ class Console {
   std::vector<std::string> moves_;
 };
 
-int run(const Arguments& arguments) {
+int play_main(const Arguments& arguments) {
   const std::string position = arguments.find("--position").value_or("startpos");
   const auto game = arguments.game(position);
   const AnyGame::Facts& facts = game->facts();
@@ -170,7 +170,7 @@ Command play_command() {
            {"--random-opening", "Start from a random opening, as a match does"},
            define_option,
            device_option},
-          run};
+          play_main};
 }
 
 }  // namespace outback::cli

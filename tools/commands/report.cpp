@@ -15,7 +15,7 @@ void require_writable(const std::filesystem::path& out) {
   if (std::filesystem::is_directory(out)) refuse("--out names a folder, {}", quote(out.string()));
 }
 
-int run(const Arguments& arguments) {
+int report_main(const Arguments& arguments) {
   if constexpr (web::has_page) {
     const std::filesystem::path out = arguments.find("--out").value_or("report.html");
     require_writable(out);
@@ -53,7 +53,7 @@ Command report_command() {
       {{"DIR", "Runs and tournaments, or folders of them", "", Need::any_number},
        {"--out", "The file to write (default: report.html)", "FILE"},
        {"--games", "How many of each tournament's games to include for replay (default: 20)", "N"}},
-      run};
+      report_main};
 }
 
 }  // namespace outback::cli

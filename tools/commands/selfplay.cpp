@@ -62,7 +62,7 @@ class Dataset {
   Clock::time_point flushed_ = Clock::now();
 };
 
-int run(const Arguments& arguments) {
+int selfplay_main(const Arguments& arguments) {
   const auto game = arguments.game();
   const std::int64_t total = arguments.integer("--games", 1, most_games).value_or(0);
   Roster roster(*game, arguments);
@@ -128,7 +128,7 @@ Command selfplay_command() {
            opening_option,
            define_option,
            device_option},
-          run,
+          selfplay_main,
           Ranks::share_the_work};
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int default_port = 8377;
 
-int run(const Arguments& arguments) {
+int serve_main(const Arguments& arguments) {
   if constexpr (web::has_page) {
     const std::string host = arguments.find("--host").value_or("127.0.0.1");
     const auto port =
@@ -44,7 +44,7 @@ Command serve_command() {
        {define_option.name, "Offer this bot in the page, such as an outside program",
         define_option.value, define_option.need},
        device_option},
-      run};
+      serve_main};
 }
 
 }  // namespace outback::cli

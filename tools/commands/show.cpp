@@ -70,7 +70,7 @@ void show_record(const Arguments& arguments) {
   in_context(reader.context(), [&] { step_through(arguments, reader.record(true)); });
 }
 
-int run(const Arguments& arguments) {
+int show_main(const Arguments& arguments) {
   if (arguments.has("--record")) {
     show_record(arguments);
     return exit_done;
@@ -101,7 +101,7 @@ Command show_command() {
             "FILE"},
            {"--game", "Which of the file's games, from 1 (default: 1)", "N"},
            {"--ply", "Show only the position after this many of its moves", "N"}},
-          run};
+          show_main};
 }
 
 }  // namespace outback::cli

@@ -45,7 +45,7 @@ void require_writable(const std::filesystem::path& csv, const std::filesystem::p
   }
 }
 
-int run(const Arguments& arguments) {
+int tournament_main(const Arguments& arguments) {
   const auto game = arguments.game();
   const auto games = arguments.integer("--games", 1, most_games).value_or(default_games);
   const auto csv = arguments.find("--csv");
@@ -107,7 +107,7 @@ Command tournament_command() {
            log_option,
            define_option,
            device_option},
-          run,
+          tournament_main,
           Ranks::share_the_work};
 }
 

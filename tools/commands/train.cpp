@@ -39,7 +39,7 @@ TrainRequest read_request(const Arguments& arguments) {
   return request;
 }
 
-int run(const Arguments& arguments) {
+int train_main(const Arguments& arguments) {
   const auto game = arguments.game();
   const TrainRequest request = read_request(arguments);
   if (arguments.has("--dry-run")) {
@@ -86,7 +86,7 @@ Command train_command() {
            {"--from", "Start a new run from this model file or run folder", "MODEL"},
            {"--data", "Learn from the shards in this folder, with no self-play", "DIR"},
            device_option},
-          run,
+          train_main,
           Ranks::share_the_work};
 }
 
