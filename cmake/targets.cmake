@@ -16,7 +16,7 @@ function(outback_configure target)
 endfunction()
 
 # Compiles a target's sources, but for those given, several at a time. Their headers are most of the
-# cost, so this is about three times as fast. Private names must then differ between files.
+# cost, and are then read once for each batch. Private names must differ between files.
 function(outback_batch target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${OUTBACK_BATCH} UNITY_BUILD_BATCH_SIZE 10)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

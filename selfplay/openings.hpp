@@ -7,7 +7,7 @@
 #include "outback/selfplay/any_game.hpp"
 
 namespace cereal {
-class access;
+class access;  // NOLINT(readability-identifier-naming): cereal's name
 }
 
 namespace outback {

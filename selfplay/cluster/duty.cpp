@@ -57,7 +57,7 @@ class TrainingDuty final : public Duty {
     };
   }
 
-  void set_weights(TensorFile model) override {
+  void set_weights(TensorFile&& model) override {
     auto latest =
         make_network(Model::from_file(std::move(model), game_->facts().signature), brief_.device);
     const std::scoped_lock lock(mutex_);

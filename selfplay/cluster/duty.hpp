@@ -17,7 +17,7 @@ class Duty {
   // For one thread. It refers to this object.
   virtual Player player() = 0;
   // While players play.
-  virtual void set_weights(TensorFile /*model*/) {}
+  virtual void set_weights(TensorFile&& /*model*/) {}
 };
 
 std::unique_ptr<Duty> make_duty(std::span<const GameEntry> games, const Brief& brief,
