@@ -34,11 +34,14 @@ target_link_libraries(outback_benchmarks PRIVATE outback::tools benchmark::bench
 
 if(OUTBACK_SANITIZE MATCHES fuzzer)
   outback_program(outback_fuzz fuzz/main.cpp fuzz/parsers.cpp support/scratch.cpp)
-  target_include_directories(outback_fuzz PRIVATE .)
-  target_link_libraries(outback_fuzz PRIVATE outback::tools)
   target_link_options(outback_fuzz PRIVATE -fsanitize=fuzzer)
-  target_compile_options(outback_fuzz PRIVATE -UNDEBUG)
+else()
+  add_library(outback_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/main.cpp)  # for the linters
+  outback_configure(outback_fuzz)
 endif()
+target_include_directories(outback_fuzz PRIVATE .)
+target_link_libraries(outback_fuzz PRIVATE outback::tools)
+target_compile_options(outback_fuzz PRIVATE -UNDEBUG)
 
 # For the linters. scripts/test-package builds it as its users do.
 add_executable(kalah EXCLUDE_FROM_ALL ../examples/kalah/main.cpp)

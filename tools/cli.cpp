@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include <CLI/CLI.hpp>
+#include <fcntl.h>
 #include <hwy/targets.h>
 #include <unistd.h>
 
@@ -22,13 +23,17 @@ namespace {
 
 using namespace cli;
 
+std::atomic<int> empty_input = -1;
+
 void on_signal(int /*signal*/) {
   interrupt_requested = true;
-  // A read that is waiting for input, or is about to, must see its end.
-  ::close(STDIN_FILENO);
+  // A read that is waiting for input, or is about to, must see its end. Closing the input would
+  // free its number for a file that the next signal would then close.
+  ::dup2(empty_input, STDIN_FILENO);
 }
 
 void handle_signals() {
+  empty_input = ::open("/dev/null", O_RDONLY | O_CLOEXEC);
   struct sigaction action{};
   action.sa_handler = on_signal;
   ::sigaction(SIGINT, &action, nullptr);
@@ -62,7 +67,7 @@ void declare(const Command& command, CLI::App& app) {
 std::string job_identity(int argc, char** argv) {
   std::ostringstream program;
   program << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
-  return formatted("[{:016x}] {}", std::hash<std::string_view>()(program.view()),
+  return formatted("program:{:016x} {}", std::hash<std::string_view>()(program.view()),
                    join(std::span(argv + 1, argv + argc), " "));
 }
 

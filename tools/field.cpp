@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "outback/engine/interrupt.hpp"
 #include "outback/nn/files.hpp"
 #include "outback/selfplay/toml_file.hpp"
 #include "outback/selfplay/tournament/results.hpp"
@@ -47,7 +48,14 @@ std::vector<Listed> read_entrant_file(const std::string& text) {
   return entrants;
 }
 
-std::vector<Entrant> expand_run(Roster& roster, Spec spec, const std::optional<std::string>& name) {
+// Before any network is loaded.
+void require_room(std::size_t entrants) {
+  if (entrants > Results::most_entrants)
+    refuse("there are over {} entrants", Results::most_entrants);
+}
+
+void enter_run(Roster& roster, Spec spec, const std::optional<std::string>& name,
+               std::vector<Entrant>& field) {
   const auto count = spec.integer("checkpoint", 1, Results::most_entrants).value_or(1);
   const std::string run = spec.find("path").value_or("");
   if (!std::filesystem::is_directory(run))
@@ -58,14 +66,14 @@ std::vector<Entrant> expand_run(Roster& roster, Spec spec, const std::optional<s
   }
   spec.erase("checkpoint");
   const std::string stem = name.value_or(spec.find("name").value_or(spec.text()));
-  std::vector<Entrant> entrants;
+  require_room(field.size() + stages.size());
   for (const auto& [path, games, seconds] : stages) {
+    throw_if_interrupted();
     spec.set("path", path.string());
-    entrants.push_back(roster.entrant(spec.text()));
-    entrants.back().label = formatted("{}@{}", stem, games);
-    entrants.back().checkpoint = {run, games, seconds};
+    field.push_back(roster.entrant(spec.text()));
+    field.back().label = formatted("{}@{}", stem, games);
+    field.back().checkpoint = {run, games, seconds};
   }
-  return entrants;
 }
 
 void enter(Roster& roster, const Listed& listed, std::vector<Entrant>& field) {
@@ -73,12 +81,13 @@ void enter(Roster& roster, const Listed& listed, std::vector<Entrant>& field) {
     const Spec spec = in_context("the bot " + quote(listed.bot),
                                  [&] { return Spec(roster.resolve(listed.bot)); });
     if (spec.name() == "net" && to_integer(spec.find("checkpoint").value_or(""))) {
-      in_context("the bot " + quote(listed.bot), [&] {
-        std::ranges::move(expand_run(roster, spec, listed.name), std::back_inserter(field));
-      });
+      in_context("the bot " + quote(listed.bot),
+                 [&] { enter_run(roster, spec, listed.name, field); });
       return;
     }
   }
+  require_room(field.size() + 1);
+  throw_if_interrupted();
   field.push_back(roster.entrant(listed.bot));
   if (listed.name) field.back().label = *listed.name;
 }
@@ -86,20 +95,20 @@ void enter(Roster& roster, const Listed& listed, std::vector<Entrant>& field) {
 }  // namespace
 
 std::vector<Entrant> read_field(Roster& roster, const Arguments& arguments) {
-  std::vector<Entrant> field;
-  const auto add = [&](const Listed& listed) {
-    if (field.size() >= Results::most_entrants)
-      refuse("there are over {} entrants", Results::most_entrants);
-    enter(roster, listed, field);
-  };
-  for (const std::string& bot : arguments.all("BOT")) add({bot, {}});
-  if (const auto path = arguments.find("--entrants")) {
+  const std::vector<std::string> typed = arguments.all("BOT");
+  const auto path = arguments.find("--entrants");
+  std::vector<Listed> in_file;
+  if (path) {
     const std::string text = read_text_file(*path, largest_toml_file);
-    in_context(quote(*path), [&] {
-      for (const Listed& listed : read_entrant_file(text)) {
-        in_context(formatted("line {}", listed.line), [&] { add(listed); });
-      }
-    });
+    in_file = in_context(quote(*path), [&] { return read_entrant_file(text); });
+  }
+  require_room(typed.size() + in_file.size());
+
+  std::vector<Entrant> field;
+  for (const std::string& bot : typed) enter(roster, {bot, {}}, field);
+  for (const Listed& listed : in_file) {
+    in_context(formatted("{}: line {}", quote(path.value_or("")), listed.line),
+               [&] { enter(roster, listed, field); });
   }
   number_equal_labels(field);
   return field;

@@ -8,8 +8,8 @@
 #include "outback/engine/text.hpp"
 
 // Sow the seeds of one of your six pits anticlockwise, into your own store but not your rival's.
-// Ending in your store earns another move. Ending in an empty pit of yours takes that seed and any
-// opposite. Once a side is empty each keeps what is on theirs, and the most seeds win.
+// Ending in your store earns another move. Ending in an empty pit of yours, opposite some seeds,
+// takes those and your own. Once a side is empty each keeps what is on theirs, and the most win.
 class Kalah {
  public:
   static constexpr int pits = 6;

@@ -18,6 +18,16 @@ void raise(int rank, const Failure& failure) {
   interrupt_requested = true;
 }
 
+// The message begins a few words before the difference, or a long command would hide it.
+void require_same(int rank, std::string_view theirs, std::string_view ours) {
+  if (theirs == ours) return;
+  const auto common = std::ranges::mismatch(theirs, ours).in2 - ours.begin();
+  constexpr int context = 30;
+  const auto from = common > context ? ours.rfind(' ', common - context) + 1 : 0;
+  refuse("rank {} has {}, and rank 0 {}: every rank needs the same program and arguments", rank,
+         quote(theirs.substr(from)), quote(ours.substr(from)));
+}
+
 }  // namespace
 
 Crew::Crew(std::unique_ptr<Link> link) : link_(std::move(link)) {
@@ -42,10 +52,7 @@ void Crew::muster(std::string_view build, std::optional<int> threads) {
     if (const auto* failure = std::get_if<Failure>(&message)) raise(arrival->rank, *failure);
     const auto* hello = std::get_if<Hello>(&message);
     if (hello == nullptr) continue;
-    if (hello->build != build) {
-      refuse("rank {} runs {}, and rank 0 {}: every rank needs the same program and arguments",
-             arrival->rank, quote(hello->build), quote(build));
-    }
+    require_same(arrival->rank, hello->build, build);
     hands_[arrival->rank - 1].threads = threads.value_or(hello->threads);
   }
 }

@@ -20,7 +20,7 @@ class Crew {
   ~Crew();
 
   // Waits for every hand's hello, and refuses one that is not this build. Each is to keep `threads`
-  // busy, or else its share of its machine.
+  // busy, or else its share of its cores.
   void muster(std::string_view build, std::optional<int> threads);
   int fair_threads() const { return cluster::fair_threads(*link_); }
 

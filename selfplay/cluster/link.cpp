@@ -36,10 +36,8 @@ std::unique_ptr<Link> join_job() {
   return link;
 }
 
-// A launcher may bind a rank to its own cores, or let several share a socket.
 int fair_threads(const Link& link) {
-  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-  return std::clamp(cores / link.ranks_on_this_machine(), 1, available_threads());
+  return std::max(1, available_threads() / link.ranks_on_these_cores());
 }
 
 std::optional<Link::Arrival> wait_briefly(Link& link) {

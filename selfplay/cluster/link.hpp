@@ -22,7 +22,8 @@ class Link {
 
   virtual int rank() const = 0;
   virtual int ranks() const = 0;
-  virtual int ranks_on_this_machine() const = 0;
+  // Those that may run on any of this rank's cores, itself included.
+  virtual int ranks_on_these_cores() const = 0;
 
   virtual void send(int to, std::shared_ptr<const std::string> bytes) = 0;
   // Each rank's messages come in the order sent. Sending goes on only while this is being called.

@@ -32,11 +32,11 @@ std::optional<cluster::Reply> RemotePlay::take() {
 // The hands pause while the learner is well behind, or their games would be stale when it got to
 // them. Seeds are far from the run's own numbers, and from those of its earlier sittings.
 void RemotePlay::keep_busy(std::int64_t games_before, int games_in_order) {
-  const auto most_waiting = std::size_t{16} * crew_.threads();
+  const int most_waiting = std::max(2, 16 / games_in_order) * crew_.threads();
   for (std::int64_t orders = 0; !stopped_; crew_.poll()) {
     std::unique_lock lock(mutex_);
     crew_.set_weights(weights_);
-    if (inbox_.size() >= most_waiting) continue;
+    if (std::ssize(inbox_) >= most_waiting) continue;
     lock.unlock();
     while (crew_.has_room()) {
       const auto number = static_cast<std::int64_t>(hash_of(games_before, orders++) >> 2);

@@ -179,6 +179,11 @@ void EngineProcess::crashed(std::string_view symptom) {
   take_errors();
   take_errors();
   constexpr int signalled = 128;
+  // A scheduler signals every process of a job, and this one's turn may be yet to come.
+  if (status == signalled + SIGTERM || status == signalled + SIGINT) {
+    for (const Deadline grace({.ms = 1000}); !grace.passed();) ::usleep(1000);
+  }
+  throw_if_interrupted();
   std::string reason = formatted("it exited with status {}", status);
   if (status > signalled) reason = formatted("it died of signal {}", status - signalled);
   if (status == signalled + SIGKILL) reason = formatted("it {}", symptom);

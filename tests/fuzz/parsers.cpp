@@ -164,7 +164,9 @@ std::pair<std::string, std::string> header_and_data(const fs::path& path) {
 Parser model_parser() {
   const auto game = game_named("connect4");
   small_model(*game).save(scratch() / "file");
-  const auto [header, data] = header_and_data(scratch() / "file");
+  std::string header;
+  std::string data;
+  std::tie(header, data) = header_and_data(scratch() / "file");
   const auto read = [game, data](std::string_view input) {
     const auto path = scratch().write("file", with_header_length(input, data));
     search(*game, make_network(Model::load(path, game->facts().signature)), *game->opening(1));

@@ -140,9 +140,13 @@ TEST_F(Training, AnInterruptSavesEverythingAndOthersAreKeptOut) {
   Process process(program + command + Words{"--time", "1h"});
   wait_until([&] { return fs::exists(scratch / "run/metrics.jsonl"); });
   expect_refusal(command + Words{"--time", "1h"}, "another process is using");
-  process.signal(SIGINT);
+  // Further signals must not spoil the save.
+  for (int i = 0; i < 2000; ++i) {
+    process.signal(SIGINT);
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
   const Outcome outcome = process.wait();
-  EXPECT_EQ(outcome.status, 130);
+  EXPECT_EQ(outcome.status, 130) << outcome.err;
   const Json games = outcome.lines().back()["games"];
   EXPECT_EQ(games, games_saved("run"));
   EXPECT_EQ(games, json_lines(scratch / "run/metrics.jsonl").back()["games"]);

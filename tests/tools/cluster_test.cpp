@@ -185,10 +185,11 @@ TEST_F(Cluster, AMistakeIsReportedOnce) {
 }
 
 TEST_F(Cluster, RanksWithOtherArgumentsAreRefused) {
-  const Words command = mpirun(2, {"match", "connect4", "random", "greedy"});
+  const std::string long_bot = "greedy" + std::string(300, ' ');
+  const Words command = mpirun(2, {"match", "connect4", "random", long_bot});
   const Outcome outcome = Process(command + Words{"--seed", "2"}).wait();
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("the same program and arguments"));
+  EXPECT_THAT(outcome.err, ContainsRegex("--seed 2.*the same program and arguments"));
 }
 
 TEST_F(Cluster, AProgramThatARankLacksIsNamed) {

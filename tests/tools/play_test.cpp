@@ -23,7 +23,7 @@ TEST(Play, AMistypedMoveIsExplainedAndAskedForAgain) {
   EXPECT_THAT(lines[1]["error"].get<std::string>(), HasSubstr("9"));
   EXPECT_THAT(lines[2]["error"].get<std::string>(), HasSubstr("no move of yours"));
   EXPECT_EQ(lines[3]["hint"], "1");
-  EXPECT_EQ(lines[5]["winners"], Json({0}));
+  EXPECT_EQ(lines[5]["winners"], Json(std::vector{0}));
 }
 
 TEST(Play, AMoveIsItsNumberOrItsTextHoweverItIsTyped) {

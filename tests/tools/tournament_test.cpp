@@ -203,6 +203,11 @@ TEST_F(Tournament, OpeningAndEntrantFilesWorkAsPeopleSaveThem) {
   EXPECT_EQ(games[2]["sides"], Json(Words{"mine", "random"}));
 }
 
+TEST_F(Tournament, TooManyEntrantsAreRefusedBeforeAnyIsLoaded) {
+  expect_refusal(Words{"tournament", "connect4"} + Words(501, "net:path=absent"),
+                 "over 500 entrants");
+}
+
 TEST_F(Tournament, ANameStaysTextInCsvAndInTheTerminal) {
   const std::string entrants = scratch.write("entrants", R"toml([[entrant]]
 bot = "greedy"

@@ -245,6 +245,22 @@ TEST(OutsideBots, AnInterruptForfeitsNothingAndLeavesNoProcess) {
   for (const int pid : pids_in(scratch / "pids")) wait_until([&] { return !is_running(pid); });
 }
 
+TEST(OutsideBots, NorDoesOneThatReachesTheEngineFirst) {
+  const Scratch scratch;
+  const std::string bot =
+      mock("", formatted("stall once:{} pids:{}", scratch / "once", scratch / "pids"));
+  Process process(program + Words{"match", "connect4", bot, "random", "--threads", "1", "--json"});
+  wait_until([&] { return fs::exists(scratch / "once"); });
+  const auto pids = pids_in(scratch / "pids");
+  ::kill(pids.at(pids.size() - 2), SIGTERM);
+  // The engine's helper is killed once its death has been noticed.
+  wait_until([&] { return !is_running(pids.back()); });
+  process.signal(SIGTERM);
+  const Outcome outcome = process.wait();
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_EQ(outcome.lines().back()["games"], 0);
+}
+
 TEST(OutsideBots, OneThatCannotStartIsReportedBeforeAnyGame) {
   const Scratch scratch;
   const auto match = [&](const std::string& bot) {

@@ -33,6 +33,7 @@ void Shelf::visit(const fs::path& path, const fs::path& name, int depth, int& vi
       const std::string id = formatted("{:016x}", hash_text(path.string()));
       const auto known = entries_.find(id);
       const bool same = known != entries_.end() && known->second->folder->kind() == folder->kind();
+      // NOLINTNEXTLINE(performance-move-const-arg): it misreads an aggregate's parentheses
       found[id] = same ? known->second : std::make_shared<Entry>(name.string(), std::move(folder));
       return;
     }

@@ -2,12 +2,15 @@
 
 #include "outback/selfplay/cluster/link.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <list>
 #include <map>
 #include <stdexcept>
+#include <vector>
 
 #include <mpi.h>
+#include <sched.h>
 
 namespace outback::cluster {
 namespace {
@@ -16,6 +19,23 @@ bool is_done(MPI_Request& request) {
   int done = 0;
   MPI_Test(&request, &done, MPI_STATUS_IGNORE);
   return done != 0;
+}
+
+// A launcher may bind each rank to its own cores, or let several share a socket or an allocation.
+int count_neighbours() {
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  int ranks = 0;
+  MPI_Comm_size(machine, &ranks);
+  cpu_set_t mine{};
+  const bool known = ::sched_getaffinity(0, sizeof mine, &mine) == 0;
+  std::vector<cpu_set_t> all(ranks);
+  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, machine);
+  MPI_Comm_free(&machine);
+  return static_cast<int>(std::ranges::count_if(all, [&](cpu_set_t cores) {
+    CPU_AND(&cores, &cores, &mine);
+    return !known || CPU_COUNT(&cores) > 0;
+  }));
 }
 
 class MpiLink final : public Link {
@@ -27,10 +47,7 @@ class MpiLink final : public Link {
       throw std::runtime_error("this MPI does not allow threads");
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
-    MPI_Comm machine = MPI_COMM_NULL;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &ranks_here_);
-    MPI_Comm_free(&machine);
+    neighbours_ = count_neighbours();
   }
   MpiLink(const MpiLink&) = delete;
   MpiLink& operator=(const MpiLink&) = delete;
@@ -42,7 +59,7 @@ class MpiLink final : public Link {
 
   int rank() const override { return rank_; }
   int ranks() const override { return ranks_; }
-  int ranks_on_this_machine() const override { return ranks_here_; }
+  int ranks_on_these_cores() const override { return neighbours_; }
 
   void send(int to, std::shared_ptr<const std::string> bytes) override {
     Outgoing& message = outgoing_.emplace_back(Outgoing{std::move(bytes)});
@@ -96,7 +113,7 @@ class MpiLink final : public Link {
 
   int rank_ = 0;
   int ranks_ = 0;
-  int ranks_here_ = 0;
+  int neighbours_ = 0;
   int last_sender_ = 0;
   std::list<Outgoing> outgoing_;
   std::map<int, std::deque<Incoming>> incoming_;  // by rank, for those that have any
