@@ -5,16 +5,15 @@
 #include <cmath>
 #include <fstream>
 
-#include <nlohmann/json.hpp>
-
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
 #include "outback/nn/files.hpp"
+#include "outback/nn/strict_json.hpp"
 
 namespace outback {
 namespace {
 
-using nlohmann::json;
+using json = StrictJson;
 
 static_assert(std::endian::native == std::endian::little, "the format is little-endian");
 

@@ -1,7 +1,7 @@
 find_package(cereal REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(tomlplusplus REQUIRED)
+find_package(tomlplusplus 3.3...<3.4 REQUIRED)
 find_package(reproc++ REQUIRED)
 
 outback_library(selfplay EXCLUDE "/cluster/mpi/"

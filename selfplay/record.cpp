@@ -8,6 +8,7 @@
 
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
+#include "outback/nn/strict_json.hpp"
 
 namespace outback {
 namespace {
@@ -63,7 +64,7 @@ std::string GameRecord::to_json() const {
 }
 
 GameRecord GameRecord::from_json(std::string_view line, bool with_moves) {
-  using nlohmann::json;
+  using json = StrictJson;
   const auto cut = with_moves ? std::string_view::npos : line.find(long_part);
   json object = cut == std::string_view::npos
                     ? json::parse(line, nullptr, false)

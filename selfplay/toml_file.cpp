@@ -5,10 +5,9 @@
 #include <set>
 #include <sstream>
 
-#include <toml++/toml.h>
-
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
+#include "outback/selfplay/toml_parser.hpp"
 
 namespace outback {
 namespace {

@@ -7,13 +7,14 @@
 #include "outback/engine/error.hpp"
 #include "outback/engine/text.hpp"
 #include "outback/nn/files.hpp"
+#include "outback/nn/strict_json.hpp"
 
 namespace outback {
 namespace {
 
 // Only for writing: an ordered object takes quadratic time to read.
 using OrderedJson = nlohmann::ordered_json;
-using Json = nlohmann::json;
+using Json = StrictJson;
 
 // JSON holds only UTF-8, so other bytes must compare as they will be stored.
 std::string as_stored(const std::string& text) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "outback/engine/error.hpp"
+#include "outback/selfplay/record.hpp"
 #include "support/program.hpp"
 
 namespace outback::test {
@@ -69,6 +71,15 @@ TEST_F(Formats, StoredBenchOutputIsABaseline) {
                              "--threads", "1", "--baseline", fixture("bench-1.jsonl")});
   EXPECT_GT(row["ratio"], 0);
   EXPECT_EQ(row["same_signature"], true);
+}
+
+TEST_F(Formats, ARecordsWholeNumbersAreNeverRounded) {
+  Json record = json_lines(fixture("tournament-1/games.jsonl")).at(0);
+  for (const char* number : {"1.5", "1e300", "9223372036854775808", "true"}) {
+    record["number"] = Json::parse(number);
+    EXPECT_THAT([&] { GameRecord::from_json(record.dump(), true); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("whole number")));
+  }
 }
 
 }  // namespace

@@ -310,7 +310,8 @@ TEST_F(Training, SettingsReadBackAndMistakesAreNamed) {
   expect_refusal(file("[targets]\nlambda = 1.5"), "line 2: targets.lambda must be");
   expect_refusal(file("network.width = 33"), "multiple of 32");
   expect_refusal(file("format = 2"), "newer Outback");
-  expect_refusal(file("[search"), "line 1: this is not TOML");
+  for (const char* mistake : {"[search", "[=]", "é = 1", "seed = 1 ×"})
+    expect_refusal(file(mistake), "line 1: this is not TOML");
   expect_refusal(dry + Words{"--set", "ladder.opponents=nobody"}, "no such bot");
   expect_refusal(dry + Words{"--device", "cuda:99"}, "no device 'cuda:99'");
 }

@@ -5,6 +5,7 @@
 #include <hwy/highway.h>
 
 #include "outback/nn/files.hpp"
+#include "outback/nn/strict_json.hpp"
 #include "outback/selfplay/bots.hpp"
 #include "outback/selfplay/training/run_folder.hpp"
 #include "outback/tools/benchmarks.hpp"
@@ -46,7 +47,7 @@ Baseline read_baseline(const std::string& path) {
   for (const auto line : split_lines(text)) {
     if (++number; without_comment(line).empty()) continue;
     try {
-      const auto row = nlohmann::json::parse(line);
+      const auto row = StrictJson::parse(line);
       if (row.value("version", bench_version) > bench_version) {
         refuse("{}, line {}: it is from a newer Outback", quote(path), number);
       }

@@ -8,7 +8,7 @@ namespace outback::cli {
 namespace {
 
 // The name keeps a slip from writing over a run's own files.
-void require_writable(const std::filesystem::path& out) {
+[[maybe_unused]] void require_writable(const std::filesystem::path& out) {
   const std::string extension = lowercase(out.extension().string());
   if (extension != ".html" && extension != ".htm")
     refuse("--out must name an .html file, not {}", quote(out.string()));
