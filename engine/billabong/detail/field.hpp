@@ -106,7 +106,9 @@ struct Found {
     const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(chosen);
     for (int bit = 0; bit < Size; bit += hn::MaxLanes(tag)) {
       const auto moves = hn::Add(hn::Set(tag, base.bits), hn::LoadU(tag, spots + bit));
-      end += hn::CompressBitsStore(moves, &bytes[bit / 8], tag, &end->bits);
+      // Not CompressBitsStore: Zen 4 is very slow to compress straight into memory.
+      hn::StoreU(hn::CompressBits(moves, &bytes[bit / 8]), tag, &end->bits);
+      end += std::popcount((chosen >> bit) & ((Bitboard{1} << hn::MaxLanes(tag)) - 1));
     }
   }
 };
