@@ -15,17 +15,15 @@ template <std::integral T>
 struct StrictSerializer<T, void> : nlohmann::adl_serializer<T> {
   template <class Json>
   static void from_json(const Json& json, T& number) {
-    const auto take = [&](auto* found) {
-      if (found == nullptr || !std::in_range<T>(*found)) return false;
-      number = static_cast<T>(*found);
-      return true;
-    };
-    if (json.is_number_unsigned() ? take(json.template get_ptr<const std::uint64_t*>())
-                                  : take(json.template get_ptr<const std::int64_t*>())) {
-      return;
+    const bool fits = json.is_number_unsigned()
+                          ? std::in_range<T>(json.template get_ref<const std::uint64_t&>())
+                          : json.is_number_integer() &&
+                                std::in_range<T>(json.template get_ref<const std::int64_t&>());
+    if (!fits) {
+      const std::string found = json.is_number() ? json.dump() : json.type_name();
+      throw Json::type_error::create(302, "expected a whole number in range, not " + found, &json);
     }
-    const std::string found = json.is_number() ? json.dump() : json.type_name();
-    throw Json::type_error::create(302, "expected a whole number in range, not " + found, &json);
+    nlohmann::adl_serializer<T>::from_json(json, number);
   }
 };
 

@@ -82,5 +82,14 @@ TEST_F(Formats, ARecordsWholeNumbersAreNeverRounded) {
   }
 }
 
+TEST_F(Formats, ARecordsSeedKeepsAllItsBitsAndIsNeverNegative) {
+  Json record = json_lines(fixture("tournament-1/games.jsonl")).at(0);
+  record["seed"] = UINT64_MAX;
+  EXPECT_EQ(GameRecord::from_json(record.dump(), true).seed, UINT64_MAX);
+  record["seed"] = -1;
+  EXPECT_THAT([&] { GameRecord::from_json(record.dump(), true); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("in range, not -1")));
+}
+
 }  // namespace
 }  // namespace outback::test
