@@ -26,6 +26,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(GNUInstallDirs)
 include(cmake/embed.cmake)
+include(cmake/levels.cmake)
 include(cmake/targets.cmake)
 
 # Each folder uses only those before it.

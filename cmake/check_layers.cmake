@@ -9,7 +9,7 @@ set(layers
   nn nn/torch nn/*
   selfplay/games selfplay/storage selfplay/bots selfplay/cluster selfplay/arena selfplay/training
   selfplay/study selfplay/arrays selfplay/bench selfplay
-  tools tools/server tools/cli tools/python)
+  tools tools/server tools/cli tools/python tools/levels)
 
 # Sets NAME_folder and NAME_layer, which is -1 for a folder that is not listed.
 function(find_layer name path)

@@ -5,6 +5,10 @@ file(RELATIVE_PATH to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 get_property(modules GLOBAL PROPERTY OUTBACK_MODULES)
 set_target_properties(outback PROPERTIES
   INSTALL_RPATH "${outback_origin}/${to_modules};${outback_origin}/${to_modules}/bundled;${outback_origin}")
+set(module_run_path ${outback_origin} ${outback_origin}/bundled)
+set(bundling_modules ${modules})
+list(REMOVE_ITEM bundling_modules outback_mpi)
+set_property(TARGET ${bundling_modules} PROPERTY INSTALL_RPATH ${module_run_path})
 # One run path serves both trees. To rewrite it, CMake would pad it with empty entries, each of which
 # has the loader look in the current folder.
 set_target_properties(outback ${modules} PROPERTIES
@@ -14,9 +18,14 @@ install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 
 # MPI is not bundled, since it must be the one that the launcher comes from.
+foreach(name program torch)
+  if(TARGET outback_${name})
+    set(${name}_module $<TARGET_FILE:outback_${name}>)
+  endif()
+endforeach()
 install(CODE "
   set(program \"$<TARGET_FILE:outback>\")
-  set(modules \"$<$<TARGET_EXISTS:outback_torch>:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liboutback_torch.so>\")
+  set(modules ${program_module} ${torch_module})
   set(folder \"\${CMAKE_INSTALL_PREFIX}/${outback_module_folder}/bundled\")" COMPONENT bundled)
 install(SCRIPT cmake/bundle.cmake COMPONENT bundled)
 if(LINUX)
@@ -28,17 +37,13 @@ if(LINUX)
       file(RPATH_SET FILE \${installed} NEW_RPATH [[$ORIGIN/${to_modules}:$ORIGIN/${to_modules}/bundled]])
     endif()" COMPONENT bundled)
 endif()
-if(OUTBACK_TORCH)
-  set_target_properties(outback_torch PROPERTIES INSTALL_RPATH ${outback_origin}/bundled)
-endif()
 
 if(OUTBACK_PYTHON)
   include(${CMAKE_CURRENT_LIST_DIR}/install_python.cmake)
 endif()
-if(OUTBACK_TORCH)
-  # By name, since CMake leaves off the run path any folder that is inside the checkout.
-  set_property(TARGET outback_torch APPEND PROPERTY INSTALL_RPATH ${outback_torch_folder})
-endif()
+# By name, since CMake leaves off the run path any folder that is inside the checkout.
+list(FILTER modules INCLUDE REGEX torch)
+set_property(TARGET ${modules} APPEND PROPERTY INSTALL_RPATH ${outback_torch_folder})
 
 foreach(name engine search nn selfplay tools)
   install(TARGETS outback_${name} EXPORT outback-targets ARCHIVE COMPONENT development)

@@ -5,8 +5,9 @@ function(outback_configure target)
     -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno -fno-semantic-interposition
     $<$<BOOL:${OUTBACK_WERROR}>:-Werror>)
   if(OUTBACK_NATIVE)
-    # Public, since inline code picks its vector width from the instruction set.
-    target_compile_options(${target} PUBLIC -march=native)
+    # Public, since a program that builds on the libraries compiles the search for its own games.
+    target_compile_options(${target} PUBLIC
+      $<$<NOT:$<BOOL:$<TARGET_PROPERTY:OUTBACK_BASELINE>>>:-march=native>)
   endif()
   if(OUTBACK_SANITIZE)
     target_compile_options(${target} PUBLIC
@@ -46,9 +47,10 @@ endfunction()
 
 # Makes the current folder the library outback::NAME, from every source in it but those that match
 # EXCLUDE. Its headers are included as "outback/NAME/...", through a link in the build tree that
-# only the targets that depend on it can see. Those that match the globs in HEADERS are installed.
+# only the targets that depend on it can see. Those that match the globs in HEADERS are installed, and
+# the sources that match those in HOT gain from vector instructions.
 function(outback_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCLUDE HEADERS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCLUDE "HEADERS;HOT")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   if(arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "${arg_EXCLUDE}")
@@ -56,6 +58,7 @@ function(outback_library name)
   add_library(outback_${name} STATIC ${sources})
   add_library(outback::${name} ALIAS outback_${name})
   outback_configure(outback_${name})
+  outback_hot_sources(outback_${name} ${arg_HOT})
 
   set(root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${root}/outback)
@@ -72,7 +75,19 @@ endfunction()
 function(outback_module name)
   add_library(outback_${name} MODULE ${ARGN})
   outback_configure(outback_${name})
+  outback_hot_sources(outback_${name})
+  # Its calls to its own functions are direct.
+  target_link_options(outback_${name} PRIVATE
+    "$<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>")
   set_property(GLOBAL APPEND PROPERTY OUTBACK_MODULES outback_${name})
+endfunction()
+
+# Gives a module a RUNPATH, which yields to LD_LIBRARY_PATH and is not passed on to what it loads. A
+# site's MPI then gets its own libraries, and not the environment's.
+function(outback_keep_run_path_private)
+  foreach(target IN LISTS ARGN)
+    target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--enable-new-dtags>)
+  endforeach()
 endfunction()
 
 function(outback_program name)

@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus 3.3...<3.4 REQUIRED)
 
 outback_library(engine
+  HOT base/vector_level.cpp */detail/movegen.cpp jackaroo/game.cpp jackaroo/sampler.cpp
   HEADERS *.hpp billabong/*.hpp connect4/*.hpp jackaroo/*.hpp */detail/movegen.hpp
           base/clock.hpp base/error.hpp base/fixed_vector.hpp base/format.hpp base/interrupt.hpp
           base/parallel_for.hpp base/random.hpp base/spec.hpp base/text.hpp base/version.hpp)

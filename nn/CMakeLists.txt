@@ -2,6 +2,7 @@ find_package(Eigen3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 outback_library(nn EXCLUDE "/nn/torch/"
+  HOT sparse_*.cpp billabong/*.cpp connect4/*.cpp jackaroo/*.cpp
   HEADERS backend.hpp conformance.hpp dense.hpp features.hpp learner.hpp model.hpp net_evaluator.hpp
           network.hpp query.hpp safetensors.hpp samples.hpp shipped.hpp signature.hpp */encoder.hpp detail/*.hpp)
 target_link_libraries(outback_nn
@@ -15,10 +16,10 @@ file(GLOB agents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/*.safetensors)
 outback_embed(outback_nn agent_files ${agents})
 
 if(OUTBACK_TORCH)
-  find_package(Torch REQUIRED)
-  cmake_path(GET TORCH_LIBRARY PARENT_PATH folder)
-  set(outback_torch_folder ${folder} PARENT_SCOPE)
+  include(${PROJECT_SOURCE_DIR}/cmake/libtorch.cmake)
+  set(outback_torch_folder ${outback_torch_folder} PARENT_SCOPE)
   outback_module(torch torch/backend.cpp)
-  target_link_libraries(outback_torch PRIVATE outback::nn torch)
-  set_property(GLOBAL APPEND PROPERTY OUTBACK_PARTS "LibTorch ${Torch_VERSION}")
+  target_link_libraries(outback_torch PRIVATE outback::nn outback_libtorch)
+  outback_level_modules(torch /sparse_)
+  set_property(GLOBAL APPEND PROPERTY OUTBACK_PARTS "LibTorch ${outback_torch_version}")
 endif()

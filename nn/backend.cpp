@@ -2,6 +2,7 @@
 
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/module.hpp"
+#include "outback/engine/base/vector_level.hpp"
 
 namespace outback {
 
@@ -14,7 +15,7 @@ const Backend& torch_backend() {
         "with -DOUTBACK_TORCH=ON");
   }
   static const Backend* const backend = reinterpret_cast<decltype(&outback_torch_backend)>(
-      load_module("liboutback_torch.so", "outback_torch_backend", "LibTorch"))();
+      load_module(formatted("torch{}", level_suffix()), "outback_torch_backend", "LibTorch"))();
   return *backend;
 }
 

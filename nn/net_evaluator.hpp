@@ -13,12 +13,14 @@ namespace outback {
 template <LearnableGame G>
 void encode(const G& game, const Leaf<G>& leaf, Query& query) {
   encode(game, leaf.state, leaf.viewer, leaf.moves, query, leaf.is_thorough());
+  query.wants_values = leaf.wants_values;
 }
 
 // What a query that a network has answered says about its leaf.
 template <LearnableGame G>
 Evaluation decode(const G& game, Seat viewer, const Query& query) {
   if (query.inputs != Query::Inputs::sparse) return {query.dense.values, query.move_logits};
+  if (!query.wants_values) return {.logits = query.move_logits};
   const int teams = game.teams();
   std::array<float, max_seats> scores{};
   softmax(std::span(query.team_logits).first(teams), std::span(scores).first(teams));

@@ -67,6 +67,8 @@ struct Query {
   // A bit for each of the first 32 blocks in which every move has the same row. It is only a hint,
   // with which a network can add those rows once.
   std::uint32_t uniform_move_blocks = 0;
+  // If not, a network may leave the values and the team logits as they are.
+  bool wants_values = true;
 
   void reset(bool is_thorough) {
     features.clear();
@@ -75,6 +77,7 @@ struct Query {
     move_logits.clear();
     thorough = is_thorough;
     uniform_move_blocks = 0;
+    wants_values = true;
   }
 
   // Makes room for the moves, and returns a function that sets one: set(index, features, logit).

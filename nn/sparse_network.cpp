@@ -5,7 +5,7 @@
 
 #include <hwy/highway.h>
 
-#include "outback/nn/sparse_rows.hpp"
+#include "outback/nn/quantised_embedding.hpp"
 
 namespace outback {
 namespace {
@@ -16,7 +16,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 class SparseNetwork final : public Network {
  public:
   SparseNetwork(const Signature& signature, const Shape& shape,
-                const SparseTensors<const float>& weights, std::shared_ptr<const void> owner)
+                const SparseTensors<const float>& weights, std::shared_ptr<const void> owner,
+                std::optional<QuantisedEmbedding> quantised = {})
       : squared_(shape.is_squared()),
         width_(shape.width),
         value_width_(shape.value_width),
@@ -26,6 +27,7 @@ class SparseNetwork final : public Network {
         move_blocks_(signature.move_blocks()),
         weights_(weights),
         owner_(std::move(owner)),
+        quantised_(std::move(quantised)),
         heads_(std::size_t{1} * (width_ + 1) * heads_width_) {
     using Weights = Eigen::Map<const Matrix>;
     Eigen::Map<Matrix>(heads_.data(), width_ + 1, heads_width_)
@@ -39,10 +41,15 @@ class SparseNetwork final : public Network {
     for (Query& query : queries) {
       alignas(64) std::array<float, Shape::widest> hidden;
       alignas(64) std::array<float, 2 * Shape::widest_head> heads;
-      sum_embeddings(weights_.embedding, weights_.bias, width_, squared_, query.features,
-                     hidden.data());
-      apply_heads(hidden.data(), query.move_logits.empty() ? value_width_ : heads_width_, heads);
-      add_team_logits(heads.data(), query);
+      if (quantised_) {
+        quantised_->sum(weights_.bias, squared_, query.features, hidden.data());
+      } else {
+        sum_embeddings(weights_.embedding, weights_.bias, width_, squared_, query.features,
+                       hidden.data());
+      }
+      apply_heads(hidden.data(), query.wants_values ? 0 : value_width_,
+                  query.move_logits.empty() ? value_width_ : heads_width_, heads);
+      if (query.wants_values) add_team_logits(heads.data(), query);
       add_move_logits(heads.data() + value_width_, query);
     }
   }
@@ -53,7 +60,7 @@ class SparseNetwork final : public Network {
   static constexpr int step = Shape::head_step;
 
   // Most hidden units are zero, and their rows are skipped.
-  void apply_heads(const float* hidden, int outputs, std::span<float> heads) const {
+  void apply_heads(const float* hidden, int first_output, int end, std::span<float> heads) const {
     const hn::CappedTag<float, Shape::head_step> tag;
     const hn::RebindToSigned<decltype(tag)> index_tag;
     FixedVector<std::int32_t, Shape::widest + Shape::head_step> active;
@@ -63,21 +70,24 @@ class SparseNetwork final : public Network {
       hn::StoreU(hn::Compress(hn::Iota(index_tag, first), is_on), index_tag, active.end());
       active.grow(static_cast<int>(hn::CountTrue(index_tag, is_on)));
     }
-    in_chunks<64>(outputs, [&]<int Size>(int first) {
-      const float* columns = heads_.data() + first;
-      const auto term = [&](int unit) {
-        return hidden[unit] * chunk_at<Size>(row_of(columns, heads_width_, unit));
-      };
-      // Two sums, so that neither waits long for its last term.
-      Chunk<Size> even = chunk_at<Size>(row_of(columns, heads_width_, width_));
-      Chunk<Size> odd = Chunk<Size>::Zero();
-      for (int i = 1; i < active.size(); i += 2) {
-        even += term(active[i - 1]);
-        odd += term(active[i]);
-      }
-      if (active.size() % 2 != 0) even += term(active[active.size() - 1]);
-      chunk_at<Size>(heads.data() + first) = even + odd;
-    });
+    in_chunks<64>(
+        end,
+        [&]<int Size>(int first) {
+          const float* columns = heads_.data() + first;
+          const auto term = [&](int unit) {
+            return hidden[unit] * chunk_at<Size>(row_of(columns, heads_width_, unit));
+          };
+          // Two sums, so that neither waits long for its last term.
+          Chunk<Size> even = chunk_at<Size>(row_of(columns, heads_width_, width_));
+          Chunk<Size> odd = Chunk<Size>::Zero();
+          for (int i = 1; i < active.size(); i += 2) {
+            even += term(active[i - 1]);
+            odd += term(active[i]);
+          }
+          if (active.size() % 2 != 0) even += term(active[active.size() - 1]);
+          chunk_at<Size>(heads.data() + first) = even + odd;
+        },
+        first_output);
   }
 
   void add_team_logits(const float* value_hidden, Query& query) const {
@@ -127,6 +137,7 @@ class SparseNetwork final : public Network {
   int move_blocks_;
   SparseTensors<const float> weights_;
   std::shared_ptr<const void> owner_;
+  std::optional<QuantisedEmbedding> quantised_;
   // Both heads' first layers as one matrix: a row for each hidden unit, and then the biases.
   AlignedFloats heads_;
 };
@@ -148,7 +159,10 @@ std::shared_ptr<const Network> make_sparse_network(const Model& model) {
         std::ranges::copy(values, copy);
         return copy;
       });
-  return make_sparse_network(model.signature, model.shape, weights, copies);
+  const std::span embedding(weights.embedding,
+                            std::size_t{1} * model.signature.feature_count * model.shape.width);
+  return std::make_shared<SparseNetwork>(model.signature, model.shape, weights, copies,
+                                         QuantisedEmbedding::of(embedding, model.shape.width));
 }
 
 }  // namespace outback

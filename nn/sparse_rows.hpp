@@ -42,31 +42,38 @@ Float* row_of(Float* table, int width, std::ptrdiff_t index) {
 
 using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-// Floats that start on a cache line.
-class AlignedFloats {
+// Numbers that start on a cache line.
+template <class Number>
+class Aligned {
  public:
-  explicit AlignedFloats(std::size_t count = 0) : lines_(count / Line().size() + 1) {}
+  explicit Aligned(std::size_t count = 0) : lines_(count / Line().size() + 1) {}
 
-  float* data() { return lines_.data()->data(); }
-  const float* data() const { return lines_.data()->data(); }
+  Number* data() { return lines_.data()->data(); }
+  const Number* data() const { return lines_.data()->data(); }
 
  private:
-  struct alignas(64) Line : std::array<float, 16> {};
+  struct alignas(64) Line : std::array<Number, 64 / sizeof(Number)> {};
 
   std::vector<Line> lines_;
 };
+using AlignedFloats = Aligned<float>;
 
-// hidden = relu(bias + the rows of the embedding for these features), or its square. Neither 16-bit
-// rows nor updating the last leaf's sum is any faster, since successive leaves share few features.
+template <int Size>
+Chunk<Size> activated(const Chunk<Size>& sum, bool squared) {
+  Chunk<Size> hidden = sum.max(0.0F);
+  if (squared) hidden = hidden.square();
+  return hidden;
+}
+
+// hidden = relu(bias + the rows of the embedding for these features), or its square. Updating the
+// last leaf's sum is no faster, since successive leaves share few features.
 inline void sum_embeddings(const float* embedding, const float* bias, int width, bool squared,
                            std::span<const Feature> features, float* hidden) {
   in_chunks<widest_chunk>(width, [&]<int Size>(int first) {
     Chunk<Size> sum = chunk_at<Size>(bias + first);
     for (const Feature feature : features)
       sum += chunk_at<Size>(row_of(embedding, width, feature) + first);
-    sum = sum.max(0.0F);
-    if (squared) sum = sum.square();
-    chunk_at<Size>(hidden + first) = sum;
+    chunk_at<Size>(hidden + first) = activated(sum, squared);
   });
 }
 

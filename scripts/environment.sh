@@ -4,13 +4,15 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 prefix="${OUTBACK_ENV:-$PWD/.env}"
-stamp="$prefix/outback-environment.yml"
 
-make_environment() {
+# ensure_environment FOLDER FILE makes one, unless it was made from that file as it now is.
+ensure_environment() {
+  local folder="$1" file="$2" stamp="$1/outback-environment.yml"
   local micromamba="${MAMBA_EXE:-micromamba}" conda="${CONDA_EXE:-conda}"
+  cmp -s "$file" "$stamp" && return
   # Making an environment replaces the folder, so it must not be someone else's.
-  if [[ -n "${OUTBACK_ENV:-}" && -n "$(ls -A "$prefix" 2>/dev/null)" && ! -e "$stamp" ]]; then
-    echo "OUTBACK_ENV names $prefix, which holds other files. Name a new or empty folder." >&2
+  if [[ $folder == "${OUTBACK_ENV:-}" && -n "$(ls -A "$folder" 2>/dev/null)" && ! -e "$stamp" ]]; then
+    echo "OUTBACK_ENV names $folder, which holds other files. Name a new or empty folder." >&2
     exit 1
   fi
   local create
@@ -25,10 +27,10 @@ make_environment() {
     echo "  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
     exit 1
   fi
-  echo "Making the environment in $prefix (about 4 GB)" >&2
-  rm -rf "$prefix"
-  "${create[@]}" --yes --quiet --prefix "$prefix" --file environment.yml >&2
-  cp environment.yml "$stamp"
+  echo "Making the environment of $file in $folder (several GB)" >&2
+  rm -rf "$folder"
+  "${create[@]}" --yes --quiet --prefix "$folder" --file "$file" >&2
+  cp "$file" "$stamp"
 }
 
 # The page's linters and test runner.
@@ -37,7 +39,7 @@ install_packages() {
     npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
 }
 
-cmp -s environment.yml "$stamp" || make_environment
+ensure_environment "$prefix" environment.yml
 
 export PATH="$prefix/bin:$PATH" CXX="$prefix/bin/c++"
 # The user's own come first, such as another LibTorch or MPI.

@@ -36,6 +36,7 @@ struct SearchSettings {
   // Ask for a leaf's values alone, and for its priors only if a simulation comes back to it. Most
   // never do. The search is the same, if the evaluator's values do not depend on the moves.
   bool lazy_priors = false;
+  int rollout_moves = 1;
 };
 
 // One setting, as a bot's key and as an entry of training's [search] table.

@@ -14,20 +14,20 @@ target_link_libraries(outback_selfplay
   PUBLIC outback::nn
   PRIVATE "$<BUILD_LOCAL_INTERFACE:${header_only}>" reproc++)
 target_compile_definitions(outback_selfplay PRIVATE OUTBACK_MPI=$<BOOL:${OUTBACK_MPI}>)
-# GCC warns about Eigen's AVX-512 triangular solver, and the ratings' matrices are too small for it.
-set_source_files_properties(arena/ratings.cpp PROPERTIES COMPILE_DEFINITIONS EIGEN_USE_AVX512_TRSM_KERNELS=0)
+# Eigen's inline functions differ between instruction sets, so the hot code must not share these.
+set_source_files_properties(arena/ratings.cpp PROPERTIES COMPILE_DEFINITIONS Eigen=BaselineEigen)
 
 if(OUTBACK_MPI)
   find_package(MPI REQUIRED COMPONENTS CXX)
   outback_module(mpi cluster/mpi/transport.cpp)
   target_include_directories(outback_mpi PRIVATE ${PROJECT_BINARY_DIR}/include/selfplay)
   target_link_libraries(outback_mpi PRIVATE MPI::MPI_CXX)
-  # A RUNPATH, so that the MPI on LD_LIBRARY_PATH comes before the one that was built against.
-  target_link_options(outback_mpi PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--enable-new-dtags>)
+  outback_keep_run_path_private(outback_mpi)
   set_property(GLOBAL APPEND PROPERTY OUTBACK_PARTS "MPI")
 endif()
 
-get_property(modules GLOBAL PROPERTY OUTBACK_MODULES)
-if(modules)
-  add_dependencies(outback_selfplay ${modules})
-endif()
+foreach(module outback_mpi outback_torch)
+  if(TARGET ${module})
+    add_dependencies(outback_selfplay ${module})
+  endif()
+endforeach()

@@ -59,7 +59,10 @@ target_include_directories(outback_fuzz PRIVATE .)
 target_link_libraries(outback_fuzz PRIVATE outback::tools)
 target_compile_options(outback_fuzz PRIVATE -UNDEBUG)
 
-# For the linters. scripts/test-package builds it as its users do.
+# For the linters. scripts/test-package builds these as their users do.
+add_library(outback_level_program OBJECT EXCLUDE_FROM_ALL ../tools/levels/program.cpp)
+outback_configure(outback_level_program)
+target_link_libraries(outback_level_program PRIVATE outback::engine)
 add_executable(kalah EXCLUDE_FROM_ALL ../examples/kalah/main.cpp)
 outback_configure(kalah)
 target_link_libraries(kalah PRIVATE outback::tools)

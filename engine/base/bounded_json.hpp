@@ -3,6 +3,8 @@
 // JSON from outside that keeps its order, or is passed on. Unbounded, its depth would overflow the
 // stack when it is copied, and an ordered object's keys would take quadratic time.
 
+#include <tuple>
+
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/json.hpp"
 
@@ -24,8 +26,8 @@ struct JsonBounds {
         refuse("{} has over {} keys", subject, keys);
       return false;
     };
-    const bool is_json = !Json::parse(text, count, false).is_discarded();
-    Json object = is_json ? Json::parse(text) : Json();
+    std::ignore = Json::parse(text, count, false);
+    Json object = Json::parse(text, nullptr, false);
     if (!object.is_object()) refuse("{} is not a JSON object", subject);
     return object;
   }

@@ -6,6 +6,6 @@ namespace outback {
 
 // Loads one of our modules for good, through the program's run path, and returns its entry point.
 // Throws an error that says it cannot load `what`.
-void* load_module(const char* file, const char* entry, std::string_view what);
+void* load_module(std::string_view name, const char* entry, std::string_view what);
 
 }  // namespace outback

@@ -34,7 +34,8 @@ constexpr int steps_to_gate(Seat seat, Place cell) { return around(gate_of(seat)
 
 // Cells past the seat's own Base. Safe places and Home keep their numbers.
 constexpr int progress(Seat seat, Place place) {
-  return on_track(place) ? around(place, -base_of(seat)) : place;
+  const int ahead = place - base_of(seat) * on_track(place);
+  return ahead + (ahead >> 31 & track_length);
 }
 
 // A set of places, a bit for each. Home has none: it holds the pieces that are nowhere else.
@@ -78,9 +79,7 @@ struct Board : std::array<Places, seats> {
 
   // The seat with a piece on this track cell. There must be one.
   constexpr Seat owner(Place cell) const {
-    Seat owner = 0;
-    for (Seat seat = 1; seat < seats; ++seat) owner += contains(at(seat), cell) ? seat : 0;
-    return owner;
+    return contains(at(1) | at(3), cell) + 2 * contains(at(2) | at(3), cell);
   }
 
   // Once its own four are Safe, a seat plays its partner's.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "outback/nn/billabong/hops.hpp"
+#include "outback/nn/billabong/landing_cache.hpp"
 
 namespace outback {
 
@@ -114,8 +115,10 @@ constexpr Block follow_rival_second_block =
 constexpr Block follow_rival_hind_block =
     follow_rival_second_block.then("after-best-rival-hindmost", hind_rows);
 
+thread_local LandingCache landing_cache;
+
 // Where the longest move of all ends, unless every move loses ground.
-Spot best_landing(const Side& side, const BestLandings& landings) {
+Spot end_of_longest_move(const Side& side, const BestLandings& landings) {
   int best = -1;  // the gain above the spot, so that one maximum finds both
   for (int i = 0; i < kangaroos_each; ++i) {
     if (landings[i] == Landing()) continue;
@@ -137,7 +140,7 @@ void add_side(const Mob& mob, const Side& side, const BestLandings& landings, co
                    std::clamp(side.walks[i] - landings[i].distance(), 0, gains - 1)));
     add(gap_block(rank * gaps + spacing.ahead_of(seat, i)));
   }
-  add(landing_block(best_landing(side, landings)));
+  add(landing_block(end_of_longest_move(side, landings)));
 }
 
 int best_row(BestMoves::Best best) {
@@ -182,7 +185,7 @@ struct AfterMove {
  private:
   std::array<BestLandings, 2> best_of_two(const Duel& duel) const {
     std::array<BestLandings, 2> best;
-    find_best_landings(state, duel.players, duel.seat, best);
+    landing_cache.find(state, duel.players, duel.seat, best);
     return best;
   }
 };
@@ -227,7 +230,7 @@ void look_into(const Duel& duel, Move move, Feature* rows_of_move) {
                               spacing.ahead_of(duel.rival, duel.rival_side.by_rank[0]));
   if (duel.state.to_place > 1 || after.theirs.first.gain() == 0) return;
   BestLandings lasting;
-  find_best_landings(AfterMove::moved(after.state, duel.rival, after.theirs.first.move()),
+  landing_cache.find(AfterMove::moved(after.state, duel.rival, after.theirs.first.move()),
                      duel.players, duel.seat, {&lasting, 1});
   set_row<lasting_block>(rows_of_move, best_row(BestMoves(after.own_side, lasting).first));
 }
@@ -316,7 +319,7 @@ void Encoder<Billabong>::encode(const Billabong& game, const State& state, Seat 
       state, players, viewer, seat_at(1), Side(state.mobs[viewer]), Side(state.mobs[seat_at(1)])};
   std::array<BestLandings, max_seats> landings{};  // by slot
   if (state.to_place == 0)
-    find_best_landings(state, players, viewer, std::span(landings).first(players));
+    landing_cache.find(state, players, viewer, std::span(landings).first(players));
 
   const Gaps spacing(state, players);
   for (int slot = 0; slot < players; ++slot) {

@@ -70,70 +70,59 @@ constexpr Block exposure_block =
 
 // 0 if protected, else how far behind the nearest opponent is, up to 14, or 15 for one that is
 // just four ahead and nothing within a card behind.
-int danger(Place cell, Places protected_cells, Places opponents) {
-  const unsigned near = cells_from(opponents, around(cell, -13));
-  const int behind = 14 - std::bit_width(near & 0x1fff);
-  const int exposure = behind == 14 && (near >> 17 & 1) != 0 ? 15 : behind;
-  return contains(protected_cells, cell) ? 0 : exposure;
-}
-
-Places opponents_of(const Board& board, Seat seat) {
-  return (board[seat ^ 1] | board[seat ^ 3]) & track;
+int danger(const Survey& survey, Seat seat, Place cell) {
+  const unsigned near = survey.opponents_near(seat, cell);
+  const int behind = 14 - std::bit_width(near >> (Ring::centre - 13) & 0x1fff);
+  const int exposure = behind + ((behind == 14) & (four_from_ahead(near) != 0));
+  return exposure * !survey.is_protected(cell);
 }
 
 // How many unseen cards would let an opponent land on the cell, if nothing is in the way.
-int killing_cards(const Board& board, Seat seat, Place cell, Cards unseen) {
-  const unsigned near = cells_from(opponents_of(board, seat), around(cell, -longest_step));
-  unsigned killers = (near >> (longest_step + 4) & 1) << four;
-  for (unsigned behind = near & 0xfff; behind != 0; behind &= behind - 1) {
-    const int steps = longest_step - std::countr_zero(behind);
-    if (steps != 4) killers |= 1U << (steps == 11 ? ace : steps - 1);
-    if (steps < 7) killers |= 1U << seven;
-  }
-  for (const Seat opponent : {seat ^ 1, seat ^ 3}) {
-    if (cell == base_of(opponent) && count(board[opponent]) < pieces_each) {
-      killers |= 1U << ace | 1U << king;
-    }
-  }
-  int cards = 0;
-  for (; killers != 0; killers &= killers - 1) cards += unseen.count(std::countr_zero(killers));
-  return cards;
+int killing_cards(const Survey& survey, Seat seat, Place cell) {
+  const unsigned near = survey.opponents_near(seat, cell);
+  const unsigned steps = steps_behind(near);
+  const bool splits = (steps & 0b111'1110) != 0;
+  const unsigned killers = ranks_that_step(steps) | unsigned{splits} << seven |
+                           four_from_ahead(near) | survey.entering_ranks(seat ^ 1, cell) |
+                           survey.entering_ranks(seat ^ 3, cell);
+  return survey.unseen.count(killers) * !survey.is_protected(cell);
 }
 
-void add_pieces(const Board& board, const Obstacles& obstacles, Cards unseen, Seat viewer,
-                Query& query) {
-  const auto add = [&](Feature feature) { query.features.push_back(feature); };
-  const Places protected_cells = obstacles.protected_cells();
+void add_pieces(const Survey& survey, Query& query) {
+  // Without branches, since which features a piece has is unpredictable.
+  Feature* end = query.features.end();
+  const auto add = [&](Feature feature, bool applies = true) {
+    *end = feature;
+    end += applies;
+  };
+  const unsigned unseen = std::max(survey.unseen.size(), 1);
   for (Seat seat = 0; seat < seats; ++seat) {
-    const int side = side_of(seat, viewer);
-    const Places opponents = opponents_of(board, seat);
-    const unsigned safe = safe_pattern(board[seat]);
-    int on_the_track = 0;
+    const int side = survey.side_of(seat);
+    const Places pieces = survey.board[seat];
+    const unsigned safe = safe_pattern(pieces);
     int nearest_gate = approaches - 1;
     int worth = 110 * std::popcount(safe);
-    for_each_place(board[seat] & track, [&](Place cell) {
+    for_each_place(pieces & track, [&](Place cell) {
       const int ahead = progress(seat, cell);
       const int stage = side * stages + ahead * stages / track_length;
       add(piece_block(side * track_length + ahead));
-      add(danger_block(stage * dangers + danger(cell, protected_cells, opponents)));
-      const int cards =
-          contains(protected_cells, cell) ? 0 : killing_cards(board, seat, cell, unseen);
+      add(danger_block(stage * dangers + danger(survey, seat, cell)));
+      const unsigned cards = killing_cards(survey, seat, cell);
       // As a share of the unseen cards, in 36ths.
-      if (cards > 0)
-        add(risk_block(stage * risks + std::min(36 * cards / unseen.size(), risks - 1)));
-      if (const int reach = obstacles.reach(seat, cell); reach < longest_step) {
-        add(blocked_block(stage * longest_step + reach));
-      }
-      ++on_the_track;
+      add(risk_block(stage * risks + std::min<int>(36 * cards / unseen, risks - 1)), cards > 0);
+      const int reach = survey.obstacles.reach(seat, cell);
+      add(blocked_block(stage * longest_step + std::min(reach, longest_step - 1)),
+          reach < longest_step);
       nearest_gate = std::min(nearest_gate, steps_to_gate(seat, cell));
       worth += 35 + ahead / 2;
     });
-    const int free_safe = std::countr_zero(safe | 1 << pieces_each);
     add(safe_block(side * 16 + static_cast<int>(safe)));
-    add(count_block(side * 25 + (pieces_each - count(board[seat])) * 5 + on_the_track));
-    add(approach_block((side * (pieces_each + 1) + free_safe) * approaches + nearest_gate));
+    add(count_block(side * 25 + (pieces_each - count(pieces)) * 5 + count(pieces & track)));
+    add(approach_block((side * (pieces_each + 1) + survey.free_safe(seat)) * approaches +
+                       nearest_gate));
     query.team_logits[side % 2] += static_cast<float>(worth) / 200;
   }
+  query.features.grow(static_cast<int>(end - query.features.end()));
 }
 
 // A feature for each switch that differs from `basic`, and for what only those can bring about.
@@ -162,35 +151,43 @@ struct Prospects {
   unsigned reaches_safe = 0;
   unsigned kills = 0;
 
-  Prospects(const Board& board, const Obstacles& obstacles, Seat seat) {
-    const Places opponents = opponents_of(board, seat);
-    for_each_place(board[seat], [&](Place from) {
-      const unsigned steps = (2U << obstacles.reach(seat, from)) - 2;
+  Prospects(const Survey& survey, Seat seat) {
+    for_each_place(survey.board[seat], [&](Place from) {
+      const unsigned steps = (2U << survey.obstacles.reach(seat, from)) - 2;
       playable |= ranks_that_step(steps);
       if (!on_track(from)) return;
       const unsigned before_gate = (2U << std::min(steps_to_gate(seat, from), 16)) - 1;
+      const unsigned near = survey.opponents_near(seat, from);
       reaches_safe |= ranks_that_step(steps & ~before_gate);
-      kills |= ranks_that_step(steps & before_gate & cells_from(opponents, from));
-      if (!obstacles.can_go_back_four(seat, from)) return;
-      playable |= 1 << four;
-      // Back past the Base is nearly a lap.
-      if (progress(seat, from) < 3) reaches_safe |= 1 << four;
-      if (contains(opponents, around(from, -4))) kills |= 1 << four;
+      kills |= ranks_that_step(steps & before_gate & near >> Ring::centre);
+      const unsigned back = unsigned{survey.obstacles.can_go_back_four(seat, from)} << four;
+      playable |= back;
+      reaches_safe |= back * (progress(seat, from) < 3);  // back past the Base is nearly a lap
+      kills |= back * (near >> (Ring::centre - 4) & 1);
     });
-    if (obstacles.can_enter(seat)) playable |= 1 << ace | 1 << king;
+    playable |= survey.obstacles.can_enter(seat) * (1U << ace | 1U << king);
   }
 
-  int of(Rank rank) const {
+  int operator()(Rank rank) const {
     return static_cast<int>((playable >> rank & 1) | (reaches_safe >> rank & 1) << 1 |
                             (kills >> rank & 1) << 2);
   }
 };
 
+constexpr auto worths = [] {
+  std::array<std::array<std::uint8_t, places>, seats> table{};
+  for (Seat seat = 0; seat < seats; ++seat) {
+    for (Place place = 0; place < places; ++place)
+      table[seat][place] = Jackaroo::worth(seat, place);
+  }
+  return table;
+}();
+
 // What the move gains for the viewer's team, by the yardstick's worth of pieces, in rough classes.
-int outcome_of(const Board& board, Move move, Seat viewer) {
+int outcome_of(const Survey& survey, Move move) {
+  const Board& board = survey.board;
   const auto worth = [&](Seat seat, Place place) {
-    return side_of(seat, viewer) % 2 == 0 ? Jackaroo::worth(seat, place)
-                                          : -Jackaroo::worth(seat, place);
+    return worths[seat][place] * (1 - survey.side_of(seat) % 2 * 2);
   };
   const auto shift = [&](Seat seat, Place from, Place to) {
     return worth(seat, to) - worth(seat, from);
@@ -205,32 +202,36 @@ int outcome_of(const Board& board, Move move, Seat viewer) {
       if (contains(victims, leg.to)) gain -= worth(board.owner(leg.to), leg.to);
     }
   }
-  constexpr std::array<int, outcomes - 1> edges{-70, -40, -15, -5, 0,  1,   13, 24,
-                                                34,  42,  55,  70, 85, 100, 120};
-  return static_cast<int>(std::ranges::count_if(edges, [&](int edge) { return gain >= edge; }));
+  constexpr int furthest = 120;
+  static constexpr auto classes = [] {
+    std::array<std::uint8_t, 2 * furthest + 1> table{};
+    for (const int edge : {-70, -40, -15, -5, 0, 1, 13, 24, 34, 42, 55, 70, 85, 100, furthest}) {
+      for (int above = edge; above <= furthest; ++above) ++table[above + furthest];
+    }
+    return table;
+  }();
+  return classes[std::clamp(gain, -furthest, furthest) + furthest];
 }
 
 constexpr std::array move_blocks{play_block,   from_block,    to_block,
                                  victim_block, outcome_block, exposure_block};
 
-std::array<Feature, move_blocks.size()> describe(const Board& board, Places protected_cells,
-                                                 Move move, Seat viewer) {
+std::array<Feature, move_blocks.size()> describe(const Survey& survey, Move move) {
+  const Board& board = survey.board;
   const auto [from, to] = move.kind == Move::Kind::fold ? Move::Leg{home, home} : move.legs[0];
-  const int side = from == to ? 0 : side_of(move.owner, viewer);
+  const int side = survey.side_of(move.owner) * (from != to);
   int victim = seats * track_length;
-  if (contains(board.occupied(), to)) {
-    victim = side_of(board.owner(to), viewer) * track_length + progress(board.owner(to), to);
-  }
+  if (contains(board.occupied(), to))
+    victim = survey.side_of(board.owner(to)) * track_length + progress(board.owner(to), to);
   const auto exposure = [&](Place place) {
-    return on_track(place) ? danger(place, protected_cells, opponents_of(board, move.owner))
-                           : dangers;
+    return std::max(danger(survey, move.owner, place), dangers * !on_track(place));
   };
   return {
       play_block(move.rank * kinds + static_cast<int>(move.kind)),
       from_block(side * places + progress(move.owner, from)),
       to_block(side * places + progress(move.owner, to)),
       victim_block(victim),
-      outcome_block(move.rank * outcomes + outcome_of(board, move, viewer)),
+      outcome_block(move.rank * outcomes + outcome_of(survey, move)),
       exposure_block((side % 2 * (dangers + 1) + exposure(from)) * (dangers + 1) + exposure(to))};
 }
 
@@ -246,31 +247,30 @@ FeatureLayout Encoder<Jackaroo>::layout(const Jackaroo& /*game*/) {
           "move: 0; team: (110 if Safe, 35 + progress / 2 on the track) / 200"};
 }
 
-void Encoder<Jackaroo>::encode(const Jackaroo& game, const State& state, Seat viewer,
-                               std::span<const Move> moves, Query& query) {
-  const Obstacles obstacles(game.rules(), state.board);
-  const Cards unseen = state.unseen();
-  add_pieces(state.board, obstacles, unseen, viewer, query);
+[[gnu::flatten]] void Encoder<Jackaroo>::encode(const Jackaroo& game, const State& state,
+                                                Seat viewer, std::span<const Move> moves,
+                                                Query& query) {
+  const Survey survey(game.rules(), state, viewer);
+  add_pieces(survey, query);
 
-  const Cards hand = state.hands[viewer];
-  const Prospects outlook(state.board, obstacles, state.board.played_by(viewer));
-  hand.for_each_rank([&](Rank rank) {
-    const int copies = std::min(hand.count(rank), 2) - 1;
-    query.features.push_back(card_block((rank * 2 + copies) * prospects + outlook.of(rank)));
-  });
-  query.features.push_back(
-      hand_block(state.hand_sizes[viewer] * jackaroo::seats + side_of(viewer, state.dealer + 1)));
+  if (const Cards hand = state.hands[viewer]; hand.counts != 0) {
+    const Prospects prospects_of(survey, state.board.played_by(viewer));
+    hand.for_each_rank([&](Rank rank) {
+      const int copies = std::min(hand.count(rank), 2) - 1;
+      query.features.push_back(card_block((rank * 2 + copies) * prospects + prospects_of(rank)));
+    });
+  }
+  const int after_dealer = (viewer - state.dealer - 1) & (jackaroo::seats - 1);
+  query.features.push_back(hand_block(state.hand_sizes[viewer] * jackaroo::seats + after_dealer));
+  const Cards unseen = state.unseen();
   query.features.push_back(
       unseen_block((unseen.count(ace) + unseen.count(king)) * 5 + unseen.count(jack)));
 
   add_rules(game.rules(), state, viewer, query);
-  if (moves.empty())
-    return add_outlook(game.rules(), state, obstacles, viewer, burned_block.end(), query);
+  if (moves.empty()) return add_outlook(survey, burned_block.end(), query);
 
   const auto set_move = query.move_setter<move_blocks.size()>(moves.size());
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    set_move(i, describe(state.board, obstacles.protected_cells(), moves[i], viewer), 0);
-  }
+  for (std::size_t i = 0; i < moves.size(); ++i) set_move(i, describe(survey, moves[i]), 0);
 }
 
 }  // namespace outback

@@ -11,6 +11,7 @@ struct Encoder<Jackaroo> {
   static void encode(const Jackaroo& game, const Jackaroo::State& state, Seat viewer,
                      std::span<const Jackaroo::Move> moves, Query& query);
   static const std::string_view training_defaults;
+  static void tune(SearchSettings& search) { search.rollout_moves = 0; }
   static constexpr bool trusted = true;
 
   static DenseLayout dense_layout(const Jackaroo& game);

@@ -23,58 +23,40 @@ constexpr Block chance_block =
     peril_block.then("side*free-safe*chance", seats * pieces_each * chances);
 constexpr Block fours_block = chance_block.then("side*unseen-fours*late", seats*(suits + 1) * 2);
 
-// How many of the cards have one of these ranks, as a bit for each.
-int count_of(Cards cards, unsigned ranks_wanted) {
-  int sum = 0;
-  for (; ranks_wanted != 0; ranks_wanted &= ranks_wanted - 1)
-    sum += cards.count(std::countr_zero(ranks_wanted));
-  return sum;
-}
-
 class Outlook {
  public:
-  Outlook(const Rules& rules, const State& state, const Obstacles& obstacles, Seat viewer,
-          int offset, Query& query)
-      : rules_(rules),
-        state_(state),
-        board_(state.board),
-        obstacles_(obstacles),
-        unseen_(state.unseen()),
-        viewer_(viewer),
+  Outlook(const Survey& survey, int offset, Query& query)
+      : survey_(survey),
+        state_(survey.state),
+        board_(survey.board),
         offset_(offset),
         query_(query) {}
 
   void add_own_hand() const {
-    const Cards hand = state_.hands[viewer_];
-    if (hand.counts == 0) return;
-    const Seat seat = board_.played_by(viewer_);
-    const HandPlan plan(rules_, board_, obstacles_.protected_cells(), seat, hand);
-    add(plan_block(std::min(plan.spare_cards, 2) * plan_gains +
-                   std::min((plan.gain + 4) / 5, plan_gains - 1)));
-    for (const auto& [from, to, safe, cards] : plan.pieces) {
-      const int origin = from == home ? origins - 1 : std::min(from * 4 / track_length, 3);
-      if (to != from) add(planned_block(origin * all_places + to));
-      if (safe == home) continue;
-      const int way = origin * 3 + std::min(cards, 3) - 1;
-      add(finish_block((way * pieces_each + free_safe(seat) - 1) * pieces_each + safe -
-                       first_safe));
+    switch (std::min(state_.hands[survey_.viewer].size(), most_planned_cards)) {
+      case 0:
+        return;
+      case 1:
+        return add_plan<1>();
+      case 2:
+        return add_plan<2>();
+      case 3:
+        return add_plan<3>();
+      default:
+        return add_plan<most_planned_cards>();
     }
-    for_each_place(board_[seat] & track, [&](Place cell) {
-      hand.for_each_rank(
-          [&](Rank rank) { add(held_block(rank * track_length + progress(seat, cell))); });
-    });
   }
 
   // For each piece and each opponent, how likely that one is to hold a card that kills it.
   void add_perils(Seat seat) const {
-    for_each_place(board_[seat] & track & ~obstacles_.protected_cells(), [&](Place cell) {
+    const std::array<Seat, 2> killers{(seat + 1) % seats, (seat + 3) % seats};
+    const std::array<Seat, 2> owners{board_.played_by(killers[0]), board_.played_by(killers[1])};
+    for_each_place(board_[seat] & track & ~survey_.obstacles.protected_cells(), [&](Place cell) {
       for (const int later : {0, 1}) {
-        const Seat killer = (seat + 1 + 2 * later) % seats;
-        const int peril = peril_from(killer, killing_ranks(board_.played_by(killer), cell));
+        const int peril = peril_from(killers[later], killing_ranks(owners[later], cell));
         if (peril < 0) continue;
         const int eighth = progress(seat, cell) * eighths / track_length;
-        add(peril_block(((side_of(seat, viewer_) * 2 + later) * eighths + eighth) * perils +
-                        peril));
+        add(peril_block(((survey_.side_of(seat) * 2 + later) * eighths + eighth) * perils + peril));
       }
     });
   }
@@ -82,72 +64,86 @@ class Outlook {
   // The share of the cards that would put one of a seat's pieces in the Safe zone, and the fours
   // that would take one back past its Base.
   void add_chances(Seat seat) const {
-    if (seat == viewer_ && state_.hand_sizes[seat] > 0) return;  // its plan says more
-    const Cards pool = state_.hands_are_empty() && unseen_.size() < 16 ? Cards::deck() : unseen_;
+    if (seat == survey_.viewer && state_.hand_sizes[seat] > 0) return;  // its plan says more
+    const bool reshuffles = state_.hands_are_empty() && survey_.unseen.size() < 16;
+    const RankCounter pool = reshuffles ? RankCounter(Cards::deck()) : survey_.unseen;
+    const int side = survey_.side_of(seat);
+    if ((survey_.pieces[seat].from(base_of(seat)) & 0b1111) != 0) {
+      add(fours_block((side * (suits + 1) + pool.count(1U << four)) * 2 +
+                      (pool.size() < 24 ? 1 : 0)));
+    }
     unsigned steps = 0;
-    bool is_near_base = false;
-    for_each_place(board_[seat] & track, [&](Place from) {
-      const int to_gate = steps_to_gate(seat, from);
-      is_near_base |= progress(seat, from) < 4;
-      if (to_gate < 12)
-        steps |= ((2U << obstacles_.reach(seat, from)) - 1) & ~((2U << to_gate) - 1);
-    });
-    const int side = side_of(seat, viewer_);
-    if (is_near_base)
-      add(fours_block((side * (suits + 1) + pool.count(four)) * 2 + (pool.size() < 24 ? 1 : 0)));
+    const Place past_gate = gate_of(seat) + 1;
+    for (unsigned near = steps_behind(survey_.pieces[seat].near(past_gate)) & 0x1ffe; near != 0;
+         near &= near - 1) {
+      const int to_safe = std::countr_zero(near);
+      const int reach = survey_.obstacles.reach(seat, around(past_gate, -to_safe));
+      steps |= ((2U << reach) - 1) >> to_safe << to_safe;
+    }
     if (steps == 0) return;
-    const int cards = count_of(pool, ranks_for(steps, seat));
-    add(chance_block((side * pieces_each + free_safe(seat) - 1) * chances +
+    const int cards = pool.count(ranks_for(steps, seat));
+    add(chance_block((side * pieces_each + survey_.free_safe(seat) - 1) * chances +
                      std::min(24 * cards / std::max(pool.size(), 1), chances - 1)));
   }
 
  private:
   void add(Feature feature) const { query_.features.push_back(offset_ + feature); }
 
-  int free_safe(Seat seat) const {
-    return std::countr_zero(safe_pattern(board_[seat]) | 1U << pieces_each);
+  template <int Size>
+  void add_plan() const {
+    const Cards hand = state_.hands[survey_.viewer];
+    const Seat seat = board_.played_by(survey_.viewer);
+    const HandPlan<Size> plan(survey_, seat, hand);
+    add(plan_block(std::min(plan.spare_cards, 2) * plan_gains +
+                   std::min((plan.gain + 4) / 5, plan_gains - 1)));
+    for (const auto& [from, to, safe, cards] : plan.pieces) {
+      const int origin = from == home ? origins - 1 : std::min(from * 4 / track_length, 3);
+      if (to != from) add(planned_block(origin * all_places + to));
+      if (safe == home) continue;
+      const int way = origin * 3 + std::min(cards, 3) - 1;
+      add(finish_block((way * pieces_each + survey_.free_safe(seat) - 1) * pieces_each + safe -
+                       first_safe));
+    }
+    for_each_place(board_[seat] & track, [&](Place cell) {
+      const int ahead = progress(seat, cell);
+      hand.for_each_rank([&](Rank rank) { add(held_block(rank * track_length + ahead)); });
+    });
   }
 
   // From a bit for each number of steps forward to a bit for each rank that can take so many.
   unsigned ranks_for(unsigned steps, Seat seat) const {
-    const bool splits = (steps & 0b111'1110) != 0 && count(board_[seat] & track) > 1;
-    return ranks_that_step(steps) | (splits ? 1U << seven : 0);
+    const bool splits = ((steps & 0b111'1110) != 0) & (count(board_[seat] & track) > 1);
+    return ranks_that_step(steps) | unsigned{splits} << seven;
   }
 
   unsigned killing_ranks(Seat seat, Place cell) const {
     constexpr int sweep = 13;
-    const unsigned near = cells_from(board_[seat] & track, around(cell, -sweep));
-    unsigned steps = 0;
-    for (unsigned behind = near & ((1U << sweep) - 1); behind != 0; behind &= behind - 1) {
-      const int away = sweep - std::countr_zero(behind);
-      if (away <= steps_to_gate(seat, around(cell, -away))) steps |= 1U << away;
-    }
-    unsigned killers = (near >> (sweep + 4) & 1) << four;
-    if (steps != 0) killers |= ranks_for(steps, seat) | (rules_.king_sweeps ? 1U << king : 0);
-    if (cell == base_of(seat) && count(board_[seat]) < pieces_each)
-      killers |= 1U << ace | 1U << king;
-    return killers;
+    constexpr unsigned in_range = ((1U << sweep) - 1) << (Ring::centre - sweep);
+    const unsigned near = survey_.pieces[seat].near(cell);
+    const unsigned killers = four_from_ahead(near) | survey_.entering_ranks(seat, cell);
+    if ((near & in_range) == 0) return killers;
+    // Any further back, a piece would turn off at its gate.
+    const int furthest = std::min<int>(way_of(seat, cell), sweep);
+    const unsigned steps = steps_behind(near) & ((2U << furthest) - 1);
+    const bool sweeps = survey_.rules.king_sweeps & (steps != 0);
+    return killers | ranks_for(steps, seat) | unsigned{sweeps} << king;
   }
 
   // 0 to 2 if the killer must wait for the next deal, 3 to 7 if not, and -1 for none.
   int peril_from(Seat killer, unsigned killers) const {
     if (killers == 0) return -1;
     if (state_.hand_sizes[killer] == 0) return std::min(std::popcount(killers), 3) - 1;
-    if (killer == viewer_) return count_of(state_.hands[killer], killers) > 0 ? perils - 1 : -1;
-    const int cards = count_of(unseen_, killers);
+    if (killer == survey_.viewer)
+      return (state_.hands[killer].rank_set() & killers) != 0 ? perils - 1 : -1;
+    const int cards = survey_.unseen.count(killers);
     if (cards == 0) return -1;
-    constexpr std::array edges{2, 3, 5, 8};
-    const int tenths = 10 * cards * state_.hand_sizes[killer] / unseen_.size();
-    return 3 +
-           static_cast<int>(std::ranges::count_if(edges, [&](int edge) { return tenths >= edge; }));
+    const int tenths = 10 * cards * state_.hand_sizes[killer] / survey_.unseen.size();
+    return 3 + (tenths >= 2) + (tenths >= 3) + (tenths >= 5) + (tenths >= 8);
   }
 
-  const Rules& rules_;
+  const Survey& survey_;
   const State& state_;
   const Board& board_;
-  const Obstacles& obstacles_;
-  Cards unseen_;
-  Seat viewer_;
   int offset_;
   Query& query_;
 };
@@ -161,9 +157,8 @@ std::vector<Block> outlook_blocks(int offset) {
   return blocks;
 }
 
-void add_outlook(const Rules& rules, const State& state, const Obstacles& obstacles, Seat viewer,
-                 int offset, Query& query) {
-  const Outlook outlook(rules, state, obstacles, viewer, offset, query);
+void add_outlook(const Survey& survey, int offset, Query& query) {
+  const Outlook outlook(survey, offset, query);
   outlook.add_own_hand();
   for (Seat seat = 0; seat < seats; ++seat) {
     outlook.add_perils(seat);

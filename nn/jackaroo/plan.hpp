@@ -7,8 +7,9 @@
 
 #include <algorithm>
 
-#include "outback/engine/jackaroo/detail/obstacles.hpp"
-#include "outback/engine/jackaroo/state.hpp"
+#include <hwy/base.h>
+
+#include "outback/nn/jackaroo/survey.hpp"
 
 namespace outback::jackaroo::detail {
 
@@ -16,6 +17,10 @@ constexpr Place way_of(Seat seat, Place place) {
   return on_track(place) ? around(progress(seat, place), 1) : place;
 }
 
+inline constexpr int most_planned_cards = largest_hand - 1;
+
+// For the hand's first `Size` cards. With that fixed, the loops over their subsets can be unrolled.
+template <int Size>
 class HandPlan {
  public:
   struct Piece {
@@ -25,14 +30,15 @@ class HandPlan {
     int cards_to_safe;  // those cards
   };
 
-  HandPlan(const Rules& rules, const Board& board, Places protected_cells, Seat seat, Cards hand)
-      : king_steps_(rules.king_sweeps), splits_(count(board[seat] & track) > 1) {
-    hand.for_each_card([&](Rank rank) {
-      if (cards_.size() < most_cards) cards_.push_back(rank);
-    });
+  HandPlan(const Survey& survey, Seat seat, Cards hand)
+      : king_steps_(survey.rules.king_sweeps), splits_(count(survey.board[seat] & track) > 1) {
+    const Board& board = survey.board;
+    Cards left = hand;
+    for (Rank& card : cards_) left -= Cards::one(card = std::countr_zero(left.counts) / 4);
     if (hand.count(jack) > 0) {
-      for_each_place(board.occupied() & ~board[seat] & ~protected_cells,
-                     [&](Place cell) { swaps_ |= place_bit[way_of(seat, cell)]; });
+      const Places cells = board.occupied() & ~board[seat] & ~survey.obstacles.protected_cells();
+      const int start = around(base_of(seat), -1);
+      swaps_ = (cells >> start | cells << (track_length - start)) & track;
     }
     const int entries =
         std::min(hand.count(ace) + hand.count(king), pieces_each - count(board[seat]));
@@ -47,23 +53,23 @@ class HandPlan {
   int spare_cards = 0;  // that the plan has no use for
 
  private:
-  static constexpr int most_cards = largest_hand - 1;
+  static constexpr unsigned all = (1U << Size) - 1;
   // For each subset of the cards, as a bit for each.
   template <class T>
-  using BySubset = std::array<T, 1 << most_cards>;
+  using BySubset = std::array<T, all + 1>;
 
-  static constexpr int worth(Place place) {
-    if (place == home) return 0;
-    return on_track(place) ? 30 + place : 130 + 6 * (place - first_safe);
-  }
+  static constexpr auto worth = [] {
+    std::array<std::uint8_t, home + 1> table{};
+    for (Place place = 0; place < home; ++place)
+      table[place] = on_track(place) ? 30 + place : 130 + 6 * (place - first_safe);
+    return table;
+  }();
 
   static Place highest(Places set) {
     const auto high = static_cast<std::uint64_t>(set >> 64);
     return high != 0 ? 63 + std::bit_width(high)
                      : std::bit_width(static_cast<std::uint64_t>(set)) - 1;
   }
-
-  unsigned subsets() const { return 1U << cards_.size(); }
 
   // Where one card takes a piece from any of these places, if nothing is in its way.
   Places after_card(Rank rank, Places from) const {
@@ -94,31 +100,31 @@ class HandPlan {
     if (from == last) return;
     const Places open = (Places{2} << last) - 1;
 
-    Piece piece{from, from, home, 0};
     BySubset<Places> reached;
     reached[0] = place_bit[from];
     BySubset<Place>& furthest = furthest_[pieces.size()];
     furthest[0] = from;
-    for (unsigned subset = 1; subset < subsets(); ++subset) {
+    // The fewest cards that reach the Safe zone, above how far short of Home they end.
+    constexpr int never = (Size + 1) << 8;
+    int finish = never;
+    HWY_UNROLL(16)
+    for (unsigned subset = 1; subset <= all; ++subset) {
       Places places = 0;
-      for (unsigned left = subset; left != 0; left &= left - 1) {
-        const int card = std::countr_zero(left);
+      HWY_UNROLL(4)
+      for (int card = 0; card < Size; ++card) {
+        if ((subset >> card & 1) == 0) continue;
         const unsigned before = subset ^ 1U << card;
         const bool enters =
-            from == home && before == 0 && (cards_[card] == ace || cards_[card] == king);
+            before == 0 && from == home && (cards_[card] == ace || cards_[card] == king);
         places |= enters ? place_bit[1] : after_card(cards_[card], reached[before]);
       }
       reached[subset] = places &= open;
       const Place to = furthest[subset] = places != 0 ? highest(places) : from;
-      if (on_track(to) || to == from || behind > 0) continue;
-      const int cards = std::popcount(subset);
-      if (piece.safe == home ||
-          std::pair(-cards, to) > std::pair(-piece.cards_to_safe, piece.safe)) {
-        piece.safe = to;
-        piece.cards_to_safe = cards;
-      }
+      const bool is_safe = (to >= first_safe) & (to != from);
+      finish = std::min(finish, is_safe ? std::popcount(subset) << 8 | (home - to) : never);
     }
-    pieces.push_back(piece);
+    if (behind > 0) finish = never;
+    pieces.push_back({from, from, static_cast<Place>(home - finish % 256), finish >> 8});
   }
 
   // best[i][subset] is the most that the first i pieces gain from those cards. Its low bits are the
@@ -126,21 +132,26 @@ class HandPlan {
   void share_out_cards() {
     std::array<BySubset<int>, pieces_each + 1> best;
     best[0] = {};
-    const unsigned all = subsets() - 1;
     for (int i = 0; i < pieces.size(); ++i) {
-      BySubset<int> gains;
-      for (unsigned own = 0; own <= all; ++own)
-        gains[own] = worth(furthest_[i][own]) - worth(pieces[i].from);
-      for (unsigned subset = i + 1 == pieces.size() ? all : 0; subset <= all; ++subset) {
-        int most = best[i][subset] >> most_cards << most_cards;
-        for (unsigned own = subset; own != 0; own = (own - 1) & subset) {
-          const int sum = (best[i][subset ^ own] >> most_cards) + gains[own];
-          most = std::max(most, gains[own] > 0 ? sum << most_cards | static_cast<int>(own) : 0);
+      // Negative for cards that are of no use, so that the piece leaves them.
+      BySubset<int> gains{};
+      HWY_UNROLL(16)
+      for (unsigned own = 1; own <= all; ++own) {
+        const int more = worth[furthest_[i][own]] - worth[pieces[i].from];
+        gains[own] = (more > 0 ? more : -1000) * (1 << Size) + static_cast<int>(own);
+      }
+      HWY_UNROLL(16)
+      for (unsigned subset = 0; subset <= all; ++subset) {
+        int most = 0;
+        HWY_UNROLL(16)
+        for (unsigned own = 0; own <= all; ++own) {
+          if ((own & ~subset) == 0)
+            most = std::max(most, (best[i][subset ^ own] & ~int{all}) + gains[own]);
         }
         best[i + 1][subset] = most;
       }
     }
-    gain = best[pieces.size()][all] >> most_cards;
+    gain = best[pieces.size()][all] >> Size;
     unsigned left = all;
     for (int i = pieces.size(); i-- > 0;) {
       const unsigned own = best[i + 1][left] & all;
@@ -153,7 +164,7 @@ class HandPlan {
   bool king_steps_;
   bool splits_;       // whether another piece could take the rest of a 7
   Places swaps_ = 0;  // where a Jack could put a piece
-  FixedVector<Rank, most_cards> cards_;
+  std::array<Rank, Size> cards_;
   std::array<BySubset<Place>, pieces_each> furthest_;  // for each piece
 };
 

@@ -11,9 +11,7 @@ class TorchLearner final : public ParallelLearner {
  public:
   TorchLearner(const Signature& signature, const Shape& shape, const Options& options)
       : device_(find_device(options.device)),
-        // A GPU does best with all the work in one piece.
-        threads_(device_.is_cpu() ? options.threads : 1),
-        parallel_for_(on_torch_threads(options.parallel_for)),
+        options_(for_device(options, device_)),
         live_(make_untrained_net(signature, shape, options.seed), device_),
         gradient_(torch::zeros_like(live_.weights)),
         means_(torch::zeros_like(live_.weights)),
@@ -21,9 +19,6 @@ class TorchLearner final : public ParallelLearner {
         steps_(torch::zeros({}, device_)),
         excess_(torch::zeros({}, device_)),
         average_(signature, shape, device_) {
-    Options own = options;
-    own.threads = threads_;
-    own.parallel_for = parallel_for_;
     const FlatLayout& layout = live_.layout;
     // A head that has been added to Net is one that the kernels do not know.
     const bool has_kernels =
@@ -31,10 +26,10 @@ class TorchLearner final : public ParallelLearner {
     if (has_kernels && device_.is_cpu() && !options.autograd) {
       differentiator_ = make_sparse_gradient(
           signature, shape, layout.sparse_tensors<const float>(signature, shape, live_.weights),
-          layout.sparse_tensors<float>(signature, shape, gradient_), own);
+          layout.sparse_tensors<float>(signature, shape, gradient_), options_);
     } else {
       differentiator_ = std::make_unique<AutogradGradient>(
-          live_, [signature, shape] { return make_net(signature, shape); }, gradient_, own);
+          live_, [signature, shape] { return make_net(signature, shape); }, gradient_, options_);
     }
     divide_weights();
     reset_average();
@@ -60,7 +55,7 @@ class TorchLearner final : public ParallelLearner {
     std::optional<torch::Tensor> excess;
     if (gradient_norm_ > settings.clip_norm)
       excess = excess_.fill_(gradient_norm_ / settings.clip_norm);
-    parallel_for_(static_cast<int>(ranges_.size()), [&](int index) {
+    options_.parallel_for(static_cast<int>(ranges_.size()), [&](int index) {
       const Range& range = ranges_[index];
       at::_fused_adamw_(range.weights, range.gradient, range.means, range.squares, {}, steps_,
                         settings.learning_rate, /*beta1=*/0.9, /*beta2=*/0.995,
@@ -72,7 +67,7 @@ class TorchLearner final : public ParallelLearner {
   void move_average(double share) override {
     const TorchThread thread;
     average_.replace([&](const torch::Tensor& next) {
-      parallel_for_(static_cast<int>(ranges_.size()), [&](int index) {
+      options_.parallel_for(static_cast<int>(ranges_.size()), [&](int index) {
         const torch::Tensor& weights = ranges_[index].weights;
         const auto same_range = [&](const torch::Tensor& flat) {
           return flat.narrow(0, weights.storage_offset(), weights.size(0));
@@ -116,13 +111,16 @@ class TorchLearner final : public ParallelLearner {
     torch::Tensor squares;
   };
 
-  static ParallelFor on_torch_threads(const ParallelFor& parallel_for) {
-    return [parallel_for](int count, const std::function<void(int)>& task) {
+  static Options for_device(Options options, torch::Device device) {
+    if (!device.is_cpu()) options.threads = 1;  // a GPU does best with all the work in one piece
+    options.parallel_for = [parallel_for = options.parallel_for](
+                               int count, const std::function<void(int)>& task) {
       parallel_for(count, [&](int index) {
         const TorchThread thread;
         task(index);
       });
     };
+    return options;
   }
 
   // On a CPU, ranges that are worth a call, and enough of them for a thread that joins late.
@@ -130,7 +128,7 @@ class TorchLearner final : public ParallelLearner {
     constexpr std::int64_t smallest = 16384;
     const std::int64_t count = device_.is_cpu()
                                    ? std::clamp<std::int64_t>(live_.layout.size() / smallest, 1,
-                                                              4 * std::int64_t{threads_})
+                                                              4 * std::int64_t{options_.threads})
                                    : 1;
     const auto weights = live_.layout.divide(live_.weights, count);
     const auto gradient = live_.layout.divide(gradient_, count);
@@ -149,8 +147,7 @@ class TorchLearner final : public ParallelLearner {
   }
 
   torch::Device device_;
-  int threads_;
-  ParallelFor parallel_for_;
+  Options options_;
   FlatNet live_;
   torch::Tensor gradient_;
   torch::Tensor means_;

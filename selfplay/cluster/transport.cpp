@@ -1,11 +1,11 @@
 #include "outback/selfplay/cluster/transport.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <thread>
 
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/jobs.hpp"
+#include "outback/engine/base/machine.hpp"
 #include "outback/engine/base/module.hpp"
 #include "outback/engine/base/text.hpp"
 
@@ -13,8 +13,7 @@ namespace outback::cluster {
 namespace {
 
 std::optional<std::int64_t> variable(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no thread has started
-  return value == nullptr ? std::nullopt : to_integer(value);
+  return to_integer(environment_variable(name));
 }
 
 // Open MPI's mpirun and MPICH's say how many ranks there are. Slurm's srun does so beside PMIx's
@@ -32,7 +31,7 @@ std::unique_ptr<Transport> join_job() {
   if (!is_one_of_several()) return nullptr;
   if constexpr (!OUTBACK_MPI) refuse("this build has no MPI: configure it with -DOUTBACK_MPI=ON");
   std::unique_ptr<Transport> transport(reinterpret_cast<decltype(&outback_mpi_transport)>(
-      load_module("liboutback_mpi.so", "outback_mpi_transport", "MPI"))());
+      load_module("mpi", "outback_mpi_transport", "MPI"))());
   if (transport->ranks() == 1)
     refuse("the launcher is not from the MPI that Outback was built with");
   return transport;

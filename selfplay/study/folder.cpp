@@ -27,9 +27,13 @@ Json study_terms(const AnyGame& game, const TrainRequest& training) {
   return Json::parse(json_text(terms));
 }
 
+std::string damaged(const fs::path& path) {
+  return formatted("its {} is damaged", path.filename().string());
+}
+
 Json read_terms(const fs::path& path) {
-  return StudyFolder::bounds.parse_object(read_text_file(path, 1 << 20),
-                                          "its " + path.filename().string());
+  const std::string text = read_text_file(path, 1 << 20);
+  return in_context(damaged(path), [&] { return StudyFolder::bounds.parse_object(text, "it"); });
 }
 
 // As they read back.
@@ -72,7 +76,7 @@ void StudyFolder::require_terms(const AnyGame& game, const TrainRequest& trainin
           refuse("{} has changed since its runs were trained: name another folder", quote(name));
       }
     } catch (const Json::exception& error) {
-      refuse("its {} is damaged: {}", terms().filename().string(), printable(error.what()));
+      refuse("{}: {}", damaged(terms()), printable(error.what()));
     }
   });
 }

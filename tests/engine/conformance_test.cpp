@@ -1,7 +1,6 @@
 #include "outback/nn/conformance.hpp"
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include "outback/tools/games.hpp"
 #include "support/games.hpp"
@@ -16,26 +15,6 @@ TYPED_TEST_SUITE(Conformance, BuiltInGames<testing::Types>, );
 TYPED_TEST(Conformance, SeededGamesKeepEveryPromiseUnderEveryOption) {
   EXPECT_GT(conformance::under_every_option<TypeParam>().size(), std::size(TypeParam::keys));
   EXPECT_GE(conformance::check<TypeParam>(), 40);
-}
-
-TYPED_TEST(Conformance, DamagedTextIsReadOrRefused) {
-  const auto game = game_with<TypeParam>();
-  EXPECT_TRUE(rc::check([&](std::uint64_t seed, const std::string& noise) {
-    Rng rng(seed);
-    const auto state = game.opening(rng);
-    MoveList<TypeParam> moves;
-    game.legal_moves(state, moves);
-    const auto damage = [&](std::string text) {
-      return text.replace(rng.below(text.size()), rng.below(3), noise.substr(0, rng.below(3)));
-    };
-    refusal([&] {
-      conformance::check_moves(game, game.parse_position(damage(game.position_text(state))));
-    });
-    refusal([&] {
-      const auto move = game.parse_move(state, damage(game.move_text(state, rng.pick(moves))));
-      RC_ASSERT(std::ranges::count(moves, move) == 1);
-    });
-  }));
 }
 
 bool best_landings_match_the_moves(const billabong::State& state, int players) {

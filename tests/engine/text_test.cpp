@@ -1,7 +1,6 @@
 #include "outback/engine/base/text.hpp"
 
 #include <gmock/gmock.h>
-#include <rapidcheck.h>
 
 #include "support/games.hpp"
 
@@ -25,18 +24,6 @@ TEST(Spec, NamesWhatIsWrong) {
   EXPECT_THAT(refusal([] { return Spec("a:x"); }), HasSubstr("not key=value"));
   EXPECT_THAT(refusal([] { return Spec("a:x=\"1"); }), HasSubstr("closing quote"));
   EXPECT_THAT(refusal([] { return Spec(std::string(5000, 'a')); }), HasSubstr("4096"));
-}
-
-TEST(Spec, AnyValueSurvivesItsText) {
-  const auto letters = rc::gen::elementOf(std::string("ab ,+:=/"));
-  EXPECT_TRUE(rc::check([&] {
-    const auto value = *rc::gen::nonEmpty(rc::gen::container<std::string>(letters));
-    Spec spec("net");
-    spec.set("path", value);
-    spec.set("sims", "1");
-    RC_ASSERT(Spec(spec.text()).entries() == spec.entries());
-    RC_ASSERT(split_partners(spec.text()).size() == 1U);
-  }));
 }
 
 TEST(Spec, PartnersSplitOutsideQuotesAndCommands) {

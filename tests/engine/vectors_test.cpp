@@ -2,15 +2,24 @@
 
 #include <gtest/gtest.h>
 
-#include "outback/tools/game_entries.hpp"
-#include "support/program.hpp"
+#include "outback/engine/perft.hpp"
+#include "support/games.hpp"
+#include "support/sources.hpp"
 
 namespace outback::test {
 namespace {
 
-std::unique_ptr<AnyEpisode> set_up(const Json& vector) {
-  return make_game(built_in_games(), vector["game"].get<std::string>())
-      ->episode(vector["position"].get<std::string>(), 1);
+// Calls check(game, state).
+void with_position(const Json& vector, auto check) {
+  const Spec spec(vector["game"].get<std::string>());
+  const auto in = [&](const auto& game) {
+    const auto position = vector["position"].get<std::string>();
+    Rng rng(1);
+    check(game, position == "startpos" ? game.start(rng) : game.parse_position(position));
+  };
+  if (spec.name() == Billabong::name) return in(Billabong(spec));
+  if (spec.name() == Jackaroo::name) return in(Jackaroo(spec));
+  in(Connect4(spec));
 }
 
 void check_move_vectors(std::string_view file, std::size_t count) {
@@ -18,16 +27,21 @@ void check_move_vectors(std::string_view file, std::size_t count) {
   ASSERT_EQ(vectors.size(), count);
   for (const Json& vector : vectors) {
     SCOPED_TRACE(vector["game"].dump() + vector["position"].dump());
-    std::multiset<std::string> expected;
-    for (const auto& [move, result] : vector["moves"].items()) {
-      const auto episode = set_up(vector);
-      episode->play(move);
-      ASSERT_EQ(Json(episode->position()), result) << move;
-      expected.insert(episode->position());
-    }
-    std::multiset<std::string> listed;
-    for (const auto& move : set_up(vector)->legal_moves()) listed.insert(move.result);
-    ASSERT_EQ(listed, expected);
+    with_position(vector, [&]<Game G>(const G& game, const typename G::State& state) {
+      const auto position_after = [&](auto move) {
+        return game.position_text(after(game, state, move));
+      };
+      std::multiset<std::string> expected;
+      for (const auto& [move, result] : vector["moves"].items()) {
+        ASSERT_EQ(Json(position_after(game.parse_move(state, move))), result) << move;
+        expected.insert(result.template get<std::string>());
+      }
+      MoveList<G> moves;
+      game.legal_moves(state, moves);
+      std::multiset<std::string> listed;
+      for (const auto move : moves) listed.insert(position_after(move));
+      ASSERT_EQ(listed, expected);
+    });
   }
 }
 
@@ -41,8 +55,10 @@ TEST(Vectors, Perft) {
                      {"position", "startpos"},
                      {"counts", {7, 49, 343, 2401, 16807, 117649, 823536, 5673234}}});
   for (const Json& vector : vectors) {
-    EXPECT_EQ(Json(set_up(vector)->perft(static_cast<int>(vector["counts"].size()), {})),
-              vector["counts"]);
+    with_position(vector, [&](const auto& game, const auto& state) {
+      EXPECT_EQ(Json(perft(game, state, static_cast<int>(vector["counts"].size()))),
+                vector["counts"]);
+    });
   }
 }
 

@@ -1,5 +1,4 @@
 #include "fuzz/parsers.hpp"
-#include "outback/engine/base/bounded_json.hpp"
 #include "outback/engine/base/text.hpp"
 #include "outback/selfplay/training/metrics.hpp"
 #include "outback/tools/game_entries.hpp"
@@ -41,7 +40,7 @@ void read_requests(std::string_view input) {
     if (words.size() < 3) refuse("it is not a request");
     std::string path(words[1]);
     if (const auto place = path.find('$'); place != std::string::npos) path.replace(place, 1, id);
-    const auto fields = JsonBounds{.depth = 8, .keys = 32}.parse_object(
+    const auto fields = server::Api::body_bounds.parse_object(
         line.substr(words[0].size() + words[1].size() + 2), "the request");
     const Json answer = api.answer({words[0] == "POST", path, fields, [] { return true; }});
     json_text(answer);

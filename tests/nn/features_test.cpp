@@ -35,6 +35,43 @@ TEST(Features, KeepTheirMeaning) {
             7840382634411297113U);
 }
 
+// Every row of every kind of query, over some seeded games, in any order of rows and of moves.
+template <LearnableGame G>
+std::uint64_t hash_games(std::string_view keys, int games) {
+  const auto game = game_with<G>(keys);
+  Rng rng(5);
+  MoveList<G> moves;
+  Query query;
+  std::uint64_t hash = 0;
+  const auto add = [&](const auto& state, Seat seat, std::span<const typename G::Move> asked,
+                       bool thorough) {
+    encode(game, state, seat, asked, query, thorough);
+    hash = mix(hash);
+    for (const Feature row : query.features) hash += hash_of(0, row);
+    for (const Feature row : query.move_features) hash += hash_of(1, row);
+  };
+  for (int played = 0; played < games; ++played) {
+    for (Episode episode(game, game.opening(rng)); !is_over(game, episode.state());) {
+      episode.deal_if_due(rng.next());
+      const auto state = episode.state();
+      game.legal_moves(state, moves);
+      std::ranges::sort(moves, {}, [&](auto move) { return game.action(state, move); });
+      add(state, game.turn(state), moves, rng.below(2) == 0);
+      episode.play(greedy_move(game, state, moves, rng));
+      add(episode.state(), game.turn(state), {}, false);
+    }
+  }
+  return hash;
+}
+
+// A new block changes these too. Anything else that does would spoil the shipped agents.
+TEST(Features, KeepTheirMeaningThroughWholeGames) {
+  EXPECT_EQ(hash_games<Billabong>("", 3), 10871893298637508768U);
+  EXPECT_EQ(hash_games<Billabong>("players=4", 1), 13134085016658069678U);
+  EXPECT_EQ(hash_games<Jackaroo>("", 8), 16097548156250416960U);
+  EXPECT_EQ(hash_games<Jackaroo>("rules=gulf", 8), 1726490681061559471U);
+}
+
 TEST(Features, BestMovesAgreeWithThePlainRules) {
   using namespace billabong;
   for (int players = 2; players <= 4; ++players) {

@@ -12,16 +12,19 @@
 #include "outback/nn/shipped.hpp"
 #include "outback/search/tree/tree_bot.hpp"
 #include "support/games.hpp"
-#include "support/program.hpp"
+#include "support/sources.hpp"
 
 namespace outback::test {
 namespace {
 
-jackaroo::detail::HandPlan plan_for(std::string_view pieces, std::string_view hand) {
+template <std::size_t Letters>
+// NOLINTNEXTLINE(*-avoid-c-arrays): the literal gives the number of cards
+jackaroo::detail::HandPlan<Letters - 1> plan_for(std::string_view pieces,
+                                                 const char (&hand)[Letters]) {
   const auto game = game_with<Jackaroo>();
   const auto state =
       game.parse_position(formatted("{}/H,H,H,70/H,H,H,H/H,H,H,H {}/-/-/- - 3 0", pieces, hand));
-  return {game.rules(), state.board, 0, 0, state.hands[0]};
+  return {jackaroo::detail::Survey(game.rules(), state, 0), 0, state.hands[0]};
 }
 
 TEST(HandPlans, PlayTheCardsInTheOrderThatGoesFurthest) {

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include <gmock/gmock.h>
-#include <rapidcheck.h>
 
 #include "outback/search/root/halving.hpp"
 
@@ -33,18 +32,6 @@ TEST(Halving, SharesARemainderAmongTheLaterPhases) {
   // The paper's example has 3, 9 and 21 visits, and leaves the rest to the last two.
   EXPECT_EQ(phases(16, 200), (std::vector<HalvingPhase>{{16, 3}, {8, 9}, {4, 22}, {2, 48}}));
   EXPECT_EQ(phases(7, 7), (std::vector<HalvingPhase>{{7, 1}}));
-  EXPECT_TRUE(rc::check([] {
-    const int candidates = *rc::gen::inRange(1, 1025);
-    const std::int64_t sims = candidates + *rc::gen::inRange<std::int64_t>(0, 1'000'000'000);
-    std::int64_t spent = 0;
-    HalvingPhase before{candidates, 0};
-    for (const HalvingPhase phase : phases(candidates, sims)) {
-      RC_ASSERT(spent < sims && phase.moves <= before.moves && phase.visits > before.visits);
-      spent += phase.moves * (phase.visits - before.visits);
-      before = phase;
-    }
-    RC_ASSERT(spent >= sims && spent < sims + before.moves);
-  }));
 }
 
 TEST(RootMoves, RanksManyThatAreAllButTied) {

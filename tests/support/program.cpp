@@ -8,15 +8,6 @@
 #include "outback/engine/base/text.hpp"
 
 namespace outback::test {
-namespace {
-
-std::vector<Json> parse_lines(std::string_view text) {
-  std::vector<Json> objects;
-  for (const auto line : split_lines(text)) objects.push_back(Json::parse(line));
-  return objects;
-}
-
-}  // namespace
 
 std::vector<Json> Outcome::lines() const { return parse_lines(out); }
 
@@ -69,12 +60,6 @@ void wait_until(const std::function<bool()>& condition) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
-
-std::string source_path(std::string_view relative) {
-  return (fs::path(OUTBACK_SOURCE) / relative).string();
-}
-
-std::vector<Json> json_lines(const fs::path& path) { return parse_lines(contents(path)); }
 
 std::vector<Json> recorded_games(const fs::path& folder) {
   auto games = json_lines(folder / "games.jsonl");

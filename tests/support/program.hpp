@@ -4,14 +4,12 @@
 #include <string>
 #include <vector>
 
-#include <nlohmann/json.hpp>
 #include <reproc++/reproc.hpp>
 
-#include "support/scratch.hpp"
+#include "support/sources.hpp"
 
 namespace outback::test {
 
-using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
 struct Outcome {
@@ -51,8 +49,6 @@ inline const std::string python = OUTBACK_PYTHON;
 // Throws if a minute is not enough.
 void wait_until(const std::function<bool()>& condition);
 
-std::string source_path(std::string_view relative);
-std::vector<Json> json_lines(const fs::path& path);
 // A folder's games.jsonl, less the times, which differ from run to run.
 std::vector<Json> recorded_games(const fs::path& folder);
 

@@ -10,12 +10,12 @@
 
 #include <CLI/CLI.hpp>
 #include <fcntl.h>
-#include <hwy/targets.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include "outback/engine/base/failure.hpp"
 #include "outback/engine/base/machine.hpp"
+#include "outback/engine/base/vector_level.hpp"
 #include "outback/selfplay/arena/scheduler.hpp"
 #include "outback/selfplay/cluster/coordinator.hpp"
 #include "outback/selfplay/cluster/worker.hpp"
@@ -103,11 +103,13 @@ Arguments::Values values_given(const CLI::App& command) {
   return values;
 }
 
-// What every rank must agree on. A revision would not tell apart two builds of a user's own game.
+// What every rank must agree on. A revision would not tell apart two builds of a user's own game,
+// and a portable build's own file holds little but the choice of a level.
 std::string job_identity(int argc, char** argv) {
   std::ostringstream program;
   program << std::ifstream(program_path(), std::ios::binary).rdbuf();
-  return formatted("program:{:016x} {}", std::hash<std::string_view>()(program.view()),
+  return formatted("program:{:016x} {}",
+                   hash_of(std::hash<std::string_view>()(program.view()), hash_text(revision())),
                    join(std::span(argv + 1, argv + argc), " "));
 }
 
@@ -151,9 +153,8 @@ int dispatch(int argc, char** argv, std::span<const GameEntry> games,
   CLI::App app("Outback trains game-playing agents by self-play, and measures them.", "outback");
   app.footer("Example:\n  outback train billabong --out runs/first --time 2m");
   app.get_formatter()->enable_footer_formatting(false);
-  app.set_version_flag("--version",
-                       formatted("outback {} ({})\nbuilt for {}, with {}", version(), revision(),
-                                 hwy::TargetName(HWY_STATIC_TARGET), built_in()));
+  app.set_version_flag("--version", formatted("outback {} ({})\nrunning {} code, with {}",
+                                              version(), revision(), vector_level(), built_in()));
   app.require_subcommand(0, 1);
   std::vector<std::string_view> names;
   for (const Command& each : commands) {

@@ -1,21 +1,18 @@
 #include "outback/tools/cli/output.hpp"
 
-#include <cstdlib>
 #include <iostream>
 
 #include <unistd.h>
 
+#include "outback/engine/base/machine.hpp"
 #include "outback/engine/base/text.hpp"
 #include "outback/tools/cli/progress.hpp"
 
 namespace outback::cli {
 
 bool wants_colour() {
-  const auto variable = [](const char* name) -> std::string_view {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it
-    return value == nullptr ? "" : value;
-  };
-  return ::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return ::isatty(STDOUT_FILENO) != 0 && environment_variable("NO_COLOR").empty() &&
+         environment_variable("TERM") != "dumb";
 }
 
 void print(const Json& object) { print_text(json_text(object)); }

@@ -1,7 +1,6 @@
 #include "outback/tools/cli/progress.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 #include <sstream>
 
@@ -9,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "outback/engine/base/machine.hpp"
 #include "outback/engine/base/text.hpp"
 #include "outback/tools/cli/output.hpp"
 
@@ -18,10 +18,9 @@ namespace {
 std::size_t lines_on_screen = 0;
 
 std::optional<winsize> terminal_size() {
-  const char* kind = std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): nothing sets it
   winsize size{};
   if (::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
-  if (kind != nullptr && std::string_view(kind) == "dumb") return std::nullopt;
+  if (environment_variable("TERM") == "dumb") return std::nullopt;
   return size.ws_row == 0 ? winsize{24, 80, 0, 0} : size;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "outback/engine/base/bounded_json.hpp"
 #include "outback/tools/server/folder_index.hpp"
 #include "outback/tools/server/open_games.hpp"
 #include "outback/tools/server/searches.hpp"
@@ -9,6 +10,8 @@ namespace outback::server {
 // Answers the page's questions, for the server and for a report.
 class Api {
  public:
+  static constexpr JsonBounds body_bounds{.depth = 8, .keys = 32};
+
   struct Request {
     bool posted = false;
     std::string path;  // after /api/

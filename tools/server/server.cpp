@@ -2,7 +2,6 @@
 
 #include <future>
 
-#include "outback/engine/base/bounded_json.hpp"
 #include "outback/engine/base/failure.hpp"
 #include "outback/engine/base/text.hpp"
 #include "outback/tools/server/connections.hpp"
@@ -15,7 +14,6 @@ namespace {
 using Handled = httplib::Server::HandlerResponse;
 
 constexpr std::size_t largest_body = 1 << 20;
-constexpr JsonBounds body_bounds{.depth = 8, .keys = 32};
 
 void send(httplib::Response& response, int status, const Json& body) {
   response.status = status;
@@ -55,7 +53,7 @@ Json fields_of(const httplib::Request& request) {
   if (request.method != "POST") {
     for (const auto& [key, value] : request.params) fields[key] = value;
   } else if (!request.body.empty()) {
-    fields = body_bounds.parse_object(request.body, "the request");
+    fields = Api::body_bounds.parse_object(request.body, "the request");
   }
   return fields;
 }

@@ -19,10 +19,12 @@ class StudyView final : public FolderView {
     constexpr std::uintmax_t largest = 16 << 20;
     const StudyFolder folder{root()};
     if (!std::filesystem::exists(folder.results())) return {{"arms", Json::array()}};
-    Json results = StudyFolder::bounds.parse_object(
-        read_text_file(inside(folder.results()), largest), "its results.json");
-    if (!results["arms"].is_array())
-      refuse("its results are damaged: repeat its command, which will write them again");
+    Json results;
+    in_context("its results.json is damaged, and repeating its command will write that again", [&] {
+      results =
+          StudyFolder::bounds.parse_object(read_text_file(inside(folder.results()), largest), "it");
+      if (!results["arms"].is_array()) refuse("it has no arms");
+    });
     if (results["version"] > StudyFolder::version) refuse("it is from a newer Outback: upgrade it");
     if (std::filesystem::exists(folder.figure()))
       results["svg"] = read_text_file(inside(folder.figure()), largest);

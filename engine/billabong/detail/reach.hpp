@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "outback/engine/billabong/detail/tables.hpp"
 #include "outback/engine/billabong/state.hpp"
 

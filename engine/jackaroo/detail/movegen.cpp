@@ -112,18 +112,10 @@ class Generator {
   }
 
   void add_crowded_splits() {
-    // Other seats' pieces can only leave the board, so these two sets fix the whole result.
-    struct Outcome {
-      Places own;
-      Places occupied;
-      bool operator==(const Outcome&) const = default;
-    };
-    FixedVector<Outcome, 4 * 3 * 6 + 4> outcomes;
+    // Any piece that dies is under one of the mover's, so the mover's places fix the whole result.
+    FixedVector<Places, 4 * 3 * 6 + 4> outcomes;
     const auto is_new = [&](const Board& before, Move::Leg last) {
-      const Places from = place_bit[last.from];
-      const Places to = place_bit[last.to];
-      const Outcome outcome{(before[seat_] & ~from) | to,
-                            (before.occupied() & ~from) | (to & track)};
+      const Places outcome = (before[seat_] ^ place_bit[last.from]) | place_bit[last.to];
       if (std::ranges::find(outcomes, outcome) != outcomes.end()) return false;
       outcomes.push_back(outcome);
       return true;

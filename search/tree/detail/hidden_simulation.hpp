@@ -1,13 +1,15 @@
 #pragma once
 
+#include "outback/search/tree/detail/shortlist.hpp"
 #include "outback/search/tree/detail/simulation.hpp"
 
 namespace outback::detail {
 
 // With hidden hands, a root move's first simulation values the position after it. Each later one
 // samples the hands and plays them out, to the end of the deal, where nothing is hidden any more.
-// Only the searcher's own decisions are nodes. Every other move is the policy's best from the
-// mover's own view, so no seat can learn the sampled cards.
+// Each seat chooses from its own view, so none can learn the sampled cards. It takes its policy's
+// best move, and the searcher's own decisions are nodes. Or, with more `rollout_moves`, every seat
+// takes the best by value of so many, and there are no nodes.
 template <Game G>
 class HiddenSimulation : public Simulation<G> {
  public:
@@ -20,7 +22,8 @@ class HiddenSimulation : public Simulation<G> {
     leaf_.state = this->sampler() ? this->sampler()->sample(rng_) : this->root().state;
     plays_on_ = visit > 0 && this->sampler();
     weight_ = visit == 0 ? this->settings().first_value_weight : 1;
-    in_tree_ = true;
+    in_tree_ = this->rollout_moves() == 1;
+    shortlist_.close();
     play(this->root().moves[root_move]);
     // Any later result depends on the sample, and proves nothing.
     proof_ = {game_.result(leaf_.state)};
@@ -28,13 +31,12 @@ class HiddenSimulation : public Simulation<G> {
   }
 
   void answer(const Evaluation& evaluation) {
-    if (leaf_.wants_values) return this->back_up({evaluation.values, weight_});
-    const auto logits = evaluation.logits;
-    if (Node* added = is_at_node() ? this->add_node({.logits = logits}, key_) : nullptr) {
-      follow(*added);
+    if (shortlist_.is_open()) {
+      weigh(evaluation.values);
+    } else if (leaf_.wants_values) {
+      return this->back_up({evaluation.values, weight_});
     } else {
-      in_tree_ &= !is_at_node();  // the tree is full
-      play(best_move(logits));
+      choose(evaluation.logits);
     }
     walk();
   }
@@ -44,7 +46,7 @@ class HiddenSimulation : public Simulation<G> {
 
   void walk() {
     while (!is_over(game_, leaf_.state)) {
-      if (!plays_on_ || game_.awaits_deal(leaf_.state)) {
+      if (shortlist_.is_open() || !plays_on_ || game_.awaits_deal(leaf_.state)) {
         leaf_.moves.clear();
         // A network values the position after a move from its mover's side.
         this->ask(last_mover_, true);
@@ -55,11 +57,9 @@ class HiddenSimulation : public Simulation<G> {
         continue;
       }
       game_.legal_moves(leaf_.state, leaf_.moves);
-      if (leaf_.moves.size() > 1) {
-        this->ask(game_.turn(leaf_.state), false);
-        return;
-      }
-      play(leaf_.moves[0]);
+      if (leaf_.moves.size() > this->rollout_moves())
+        return this->ask(game_.turn(leaf_.state), false);
+      leaf_.moves.size() == 1 ? play(leaf_.moves[0]) : choose({});
     }
     this->back_up({values_of(game_, game_.result(leaf_.state)), weight_, proof_});
   }
@@ -85,6 +85,34 @@ class HiddenSimulation : public Simulation<G> {
     return nullptr;
   }
 
+  // Plays one of the leaf's moves, or begins to value some.
+  void choose(std::span<const float> logits) {
+    if (this->rollout_moves() > 1) {
+      shortlist_.open(leaf_.state, leaf_.moves, logits, this->rollout_moves());
+      try_next();
+    } else if (Node* added = is_at_node() ? this->add_node({.logits = logits}, key_) : nullptr) {
+      follow(*added);
+    } else {
+      in_tree_ &= !is_at_node();  // the tree is full
+      play(best_move(logits));
+    }
+  }
+
+  void weigh(const Values& values) {
+    shortlist_.take(values[last_mover_]);
+    try_next();
+  }
+
+  // Plays the next move on the shortlist that needs an evaluation, or after the last, the best.
+  void try_next() {
+    for (;;) {
+      leaf_.state = shortlist_.before();
+      play(shortlist_.is_open() ? shortlist_.next() : shortlist_.best());
+      if (!shortlist_.is_open() || !is_over(game_, leaf_.state)) return;
+      shortlist_.take(values_of(game_, game_.result(leaf_.state))[last_mover_]);
+    }
+  }
+
   // The tree grows by one node at most: it ends at a move that is new.
   void follow(Node& from) {
     const auto held = this->lock(from);
@@ -103,6 +131,7 @@ class HiddenSimulation : public Simulation<G> {
     return leaf_.moves[static_cast<int>(std::ranges::max_element(logits) - logits.begin())];
   }
 
+  Shortlist<G> shortlist_;
   bool plays_on_ = false;
   bool in_tree_ = false;
   int weight_ = 1;

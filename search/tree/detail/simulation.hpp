@@ -41,6 +41,7 @@ class Simulation {
   std::uint64_t seed() const { return tree_.seed_; }
   // Null in a search that needs no samples.
   const auto* sampler() const { return tree_.samples_ ? &tree_.sampler_ : nullptr; }
+  int rollout_moves() const { return tree_.rollout_moves_; }
   Node& node(Link link) const { return tree_.node(link); }
   Team team_at(const Node& node) const { return node.mover() % game_.teams(); }
   float first_weight() const { return static_cast<float>(settings().first_value_weight); }

@@ -58,6 +58,12 @@ class Tree {
       if (sims_) sims_ = std::max<std::int64_t>(*sims_, position_.moves.size());
       samples_ = budget.sims != 0;
       if (samples_) sampler_.observe(game_, view.origin(), view.history());
+      // Valuing them is the better use of time, but a count of simulations would take thrice as
+      // long.
+      constexpr int on_a_clock = 6;
+      rollout_moves_ = settings_.rollout_moves > 0 ? settings_.rollout_moves
+                       : budget.ms                 ? on_a_clock
+                                                   : 1;
     }
     return position_;
   }
@@ -160,6 +166,7 @@ class Tree {
   Leaf<G> position_;
   typename SamplerOf<G>::type sampler_;
   bool samples_ = false;
+  int rollout_moves_ = 1;
   detail::Arena arena_;
   std::array<std::atomic<detail::Link>, G::max_moves> subtrees_{};
   alignas(64) tbb::spin_mutex root_mutex_;

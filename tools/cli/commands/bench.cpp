@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <hwy/highway.h>
-
 #include "outback/engine/base/machine.hpp"
+#include "outback/engine/base/vector_level.hpp"
 #include "outback/selfplay/bench/baseline.hpp"
 #include "outback/selfplay/bench/benchmarks.hpp"
 #include "outback/selfplay/bots/bots.hpp"
@@ -58,7 +57,7 @@ Json describe(const Case& which, const Rate& rate, const Baseline& baseline) {
             {"per_second_error", figure(rate.error)},
             {"signature", formatted("{:08x}", rate.signature >> 32)},
             {"cpu", cpu_name()},
-            {"isa", hwy::TargetName(HWY_STATIC_TARGET)},
+            {"isa", vector_level()},
             {"revision", revision()},
             {"version", bench_version}};
   if (baseline.empty()) return line;
@@ -123,8 +122,7 @@ int bench_main(const Arguments& arguments) {
   }
 
   if (!arguments.json()) {
-    print_text(formatted("{}, {}, revision {}", cpu_name(), hwy::TargetName(HWY_STATIC_TARGET),
-                         revision()));
+    print_text(formatted("{}, {}, revision {}", cpu_name(), vector_level(), revision()));
     print_text(formatted(row_layout, "game", "what", "threads", "per second", "error", "signature",
                          "counting"));
   }
