@@ -25,7 +25,7 @@ foreach(name program torch)
 endforeach()
 install(CODE "
   set(program \"$<TARGET_FILE:outback>\")
-  set(modules ${program_module} ${torch_module})
+  set(modules \"${program_module};${torch_module}\")
   set(folder \"\${CMAKE_INSTALL_PREFIX}/${outback_module_folder}/bundled\")" COMPONENT bundled)
 install(SCRIPT cmake/bundle.cmake COMPONENT bundled)
 if(LINUX)

@@ -13,6 +13,8 @@ target_link_libraries(outback_engine
   PRIVATE $<BUILD_LOCAL_INTERFACE:tomlplusplus::tomlplusplus> ${CMAKE_DL_LIBS})
 # Vectors are kept in arrays and classes, which needs their size when compiling. Arm gets NEON.
 target_compile_definitions(outback_engine PUBLIC HWY_DISABLED_TARGETS=HWY_ALL_SVE)
+# conda's libc++ has what macOS's own gains only in later releases, such as from_chars for a double.
+target_compile_definitions(outback_engine PUBLIC $<$<PLATFORM_ID:Darwin>:_LIBCPP_DISABLE_AVAILABILITY>)
 
 # The revision is looked up at every build, and its file is rewritten only when it has changed.
 set(revision_file ${CMAKE_CURRENT_BINARY_DIR}/revision.cpp)

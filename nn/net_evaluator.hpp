@@ -13,7 +13,7 @@ namespace outback {
 template <LearnableGame G>
 void encode(const G& game, const Leaf<G>& leaf, Query& query) {
   encode(game, leaf.state, leaf.viewer, leaf.moves, query, leaf.is_thorough());
-  query.wants_values = leaf.wants_values;
+  query.wants_values = leaf.wants_values || !HiddenGame<G>;  // the cache keeps whole answers
 }
 
 // What a query that a network has answered says about its leaf.

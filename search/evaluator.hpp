@@ -11,8 +11,9 @@ namespace outback {
 // A position that the search wants judged.
 template <Game G>
 struct Leaf {
-  // In a hidden game this is a sample. An evaluator that chooses moves must judge it from the
-  // viewer's side, or the search will count on cards that the seat cannot see.
+  // In a hidden game this is a sample. Logits choose moves, and so do values where
+  // `rollout_moves` is above 1. They must come from the viewer's side alone, or the search will
+  // count on cards that the seat cannot see.
   typename G::State state;
   Seat viewer;
   MoveList<G> moves;  // those to give logits for; none if only values are wanted

@@ -30,7 +30,7 @@ std::span<const SearchKey> search_keys() {
     {"race_margin", &S::race_margin, 0, 1000, "and drops a move that trails by this over sqrt(simulations)"},
     {"race_steps", &S::race_steps, 1, 1e6, "and looks again when the simulations have grown by one part in this"},
     {"rollout_horizon", &S::rollout_horizon, 1, 1e9, "where boards can repeat, a rollout of this many plies counts half"},
-    {"rollout_moves", &S::rollout_moves, 0, 1024, "with hidden hands, each seat in a simulation values this many of its policy's best moves; 0 is 6 on a clock, else 1"},
+    {"rollout_moves", &S::rollout_moves, 0, 1024, "with hidden hands, each seat in a simulation values this many of its policy's best moves; 0 is 1 with sims, and 6 by the clock alone"},
   };
   // clang-format on
   return keys;

@@ -1,3 +1,4 @@
+find_package(Eigen3 REQUIRED)
 find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -15,7 +16,7 @@ outback_batch(outback_tests engine/sampler_test.cpp)
 add_dependencies(outback_tests outback)
 target_include_directories(outback_tests PRIVATE .)
 target_link_libraries(outback_tests PRIVATE
-  outback::tools GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json rapidcheck reproc++)
+  outback::tools Eigen3::Eigen GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json rapidcheck reproc++)
 target_compile_definitions(outback_tests PRIVATE ${parser_definitions}
   OUTBACK_PROGRAM="$<TARGET_FILE:outback>" OUTBACK_CMAKE="${CMAKE_COMMAND}" OUTBACK_PYTHON="${Python3_EXECUTABLE}")
 set_source_files_properties(tools/cluster_test.cpp PROPERTIES

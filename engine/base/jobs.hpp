@@ -28,7 +28,7 @@ class RemoteWorkers {
   virtual bool poll() = 0;
 };
 
-// The one loop behind matches, tournaments, self-play and training. It takes jobs from `next`
+// The one loop behind matches, tournaments and `selfplay`. It takes jobs from `next`
 // until that returns an empty one, runs them on `threads` threads, and makes their deliveries one
 // at a time, in the jobs' order. Only a few jobs run ahead of a slow delivery; with one thread,
 // none does.

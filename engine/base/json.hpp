@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "outback/engine/base/format.hpp"
+#include "outback/engine/base/text.hpp"
 
 namespace outback {
 
@@ -17,7 +18,8 @@ using Json = nlohmann::ordered_json;
 // A measured number to this many digits, or null if it is unknown.
 inline Json figure(std::optional<double> value, int digits = 8) {
   if (!value || !std::isfinite(*value)) return nullptr;
-  return std::strtod(formatted("{:.{}g}", *value, digits).c_str(), nullptr) + 0.0;  // never -0
+  return parse_real("a figure", formatted("{:.{}g}", *value, digits), -HUGE_VAL, HUGE_VAL) +
+         0.0;  // never -0
 }
 
 // With any bytes that are not UTF-8 replaced. It is one line unless it is indented.

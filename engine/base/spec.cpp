@@ -26,7 +26,7 @@ bool accepts(const Key& key, std::string_view given) {
 }  // namespace
 
 Spec::Spec(std::string_view text) {
-  if (text.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
+  require_short_text(text);
   const auto colon = text.find(':');
   name_ = lowercase(trim(text.substr(0, colon)));
   if (colon == std::string_view::npos) return;

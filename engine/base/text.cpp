@@ -24,6 +24,10 @@ std::optional<Number> to_number(std::string_view text) {
 
 }  // namespace
 
+void require_short_text(std::string_view text) {
+  if (text.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
+}
+
 std::string_view trim(std::string_view text) {
   const auto first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos) return {};

@@ -13,6 +13,8 @@ namespace outback {
 
 // The longest position, move, game or bot that is read.
 inline constexpr std::size_t max_text_length = 4096;
+// Throws an InputError for anything longer.
+void require_short_text(std::string_view text);
 
 inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 

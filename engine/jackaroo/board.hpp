@@ -35,7 +35,7 @@ constexpr int steps_to_gate(Seat seat, Place cell) { return around(gate_of(seat)
 // Cells past the seat's own Base. Safe places and Home keep their numbers.
 constexpr int progress(Seat seat, Place place) {
   const int ahead = place - base_of(seat) * on_track(place);
-  return ahead + (ahead >> 31 & track_length);
+  return ahead + track_length * (ahead < 0);  // no branch, which would be mispredicted
 }
 
 // A set of places, a bit for each. Home has none: it holds the pieces that are nowhere else.

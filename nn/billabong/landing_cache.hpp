@@ -15,7 +15,7 @@ class LandingCache {
   void find(const State& state, int players, Seat first, std::span<BestLandings> best) {
     const std::uint64_t key = key_of(state);
     Entry& entry = entries_[key % size];
-    entry.known_seats &= -unsigned{entry.key == key};
+    if (entry.key != key) entry.known_seats = 0;
     entry.key = key;
 
     const auto seat_of = [&](int i) { return first + i - (first + i < players ? 0 : players); };

@@ -21,16 +21,16 @@ class Gaps {
  public:
   static constexpr int count = 8;
 
-  Gaps(const State& state, int players) : kangaroos_(players * kangaroos_each) {
-    for (int i = 0; i < kangaroos_; ++i) {
+  Gaps(const State& state, int players) {
+    const int kangaroos = players * kangaroos_each;
+    for (int i = 0; i < kangaroos; ++i) {
       const Spot spot = state.mobs[i / kangaroos_each][i % kangaroos_each];
       x_[i] = point_of(spot).x;
       y_[i] = point_of(spot).y;
       walks_[i] = spot < finished ? distance[spot] : off_board;
     }
     gaps_.fill(count);
-    for (int other = 0; other < kangaroos_; ++other)
-      close_gaps(x_[other], y_[other], walks_[other]);
+    for (int other = 0; other < kangaroos; ++other) close_gaps(x_[other], y_[other], walks_[other]);
   }
 
   // How many squares away the closest kangaroo ahead is, less one.
@@ -53,7 +53,6 @@ class Gaps {
     }
   }
 
-  int kangaroos_;
   Lanes x_{};
   Lanes y_{};
   Lanes walks_{};

@@ -34,7 +34,10 @@ class HandPlan {
       : king_steps_(survey.rules.king_sweeps), splits_(count(survey.board[seat] & track) > 1) {
     const Board& board = survey.board;
     Cards left = hand;
-    for (Rank& card : cards_) left -= Cards::one(card = std::countr_zero(left.counts) / 4);
+    for (Rank& card : cards_) {
+      card = std::countr_zero(left.counts) / 4;
+      left -= Cards::one(card);
+    }
     if (hand.count(jack) > 0) {
       const Places cells = board.occupied() & ~board[seat] & ~survey.obstacles.protected_cells();
       const int start = around(base_of(seat), -1);

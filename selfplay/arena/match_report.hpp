@@ -7,7 +7,7 @@
 
 namespace outback {
 
-// Add the keys `elo`, `elo_error` and `los`, then `llr` and `verdict`, and say the same in words.
+// Add the score and the Elo with their errors, and any SPRT's verdict: as keys, and in words.
 void add_statistics(const Outcomes& outcomes, const std::optional<Sprt>& sprt, Json& object);
 std::vector<std::vector<std::string>> statistics_rows(const Outcomes& outcomes,
                                                       const std::optional<Sprt>& sprt);

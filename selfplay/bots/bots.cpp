@@ -43,6 +43,8 @@ void read_tree_keys(const Spec& spec, int fewest_sims, int default_sims, BotConf
     const std::string_view name = bot_key_name(key);
     if (const auto value = spec.find(name)) key.set(search, name, *value);
   }
+  if (config.kind == BotKind::mcts && search.rollout_moves != 1)
+    refuse("rollout_moves needs a network: a rollout's value would show a seat the others' hands");
   make_root_policy(search.root, false);  // refuses an unknown one
 }
 

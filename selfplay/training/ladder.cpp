@@ -34,8 +34,7 @@ Entrant Ladder::entrant(std::string label, const Model& model) const {
                 .label = label,
                 .budget = {.sims = settings_.ladder.sims},
                 .search = default_search(game_, model),
-                .network = own_network_ != nullptr ? own_network_->make_network(model)
-                                                   : make_network(model, device_)};
+                .network = playing_network(own_network_, model, device_)};
   bot.search.batch = default_leaf_batch(*bot.network);
   Entrant entrant{std::move(label), {bot}};
   std::ranges::copy(plan_.fixed_partner, std::back_inserter(entrant.partners));

@@ -34,4 +34,10 @@ storage.checkpoint_games = 2000
   virtual void add_dense_samples(GameData& game) const = 0;
 };
 
+// A run's network, ready to play: its own, if it has one.
+inline std::shared_ptr<const Network> playing_network(const OwnNetwork* own, const Model& model,
+                                                      const std::string& device) {
+  return own != nullptr ? own->make_network(model) : make_network(model, device);
+}
+
 }  // namespace outback

@@ -32,7 +32,7 @@ std::optional<std::string> override_settings(const AnyGame& game,
                                              std::span<const std::string> assignments,
                                              TrainSettings& settings);
 
-// Makes every check that train() would, writes nothing, and returns the settings that it would use.
+// Makes every check that train() would, writes nothing, and returns the plan that it would follow.
 TrainPlan check_training(const AnyGame& game, const TrainRequest& request);
 
 }  // namespace outback

@@ -6,7 +6,7 @@
 namespace outback {
 namespace {
 
-constexpr std::string_view record_prefix = "ladder bound: ";
+constexpr std::string_view bound_prefix = "ladder bound: ";
 
 }  // namespace
 
@@ -31,7 +31,7 @@ void SavedRun::save(const std::filesystem::path& path) const {
     file.metadata["data_first_game"] = text(source.first_game);
   }
   for (const auto& [opponent, score] : ladder.lower_bounds) {
-    file.metadata[std::string(record_prefix) + opponent] = text(score);
+    file.metadata[std::string(bound_prefix) + opponent] = text(score);
   }
   file.save(path, format);
 }
@@ -60,8 +60,8 @@ SavedRun SavedRun::load(const std::filesystem::path& path) {
       run.source = {file.text("data"), file.integer("data_first_game")};
     if (file.metadata.contains("ladder_rounds")) run.ladder.rounds = file.integer("ladder_rounds");
     for (const auto& [key, value] : file.metadata) {
-      if (!key.starts_with(record_prefix)) continue;
-      run.ladder.lower_bounds[key.substr(record_prefix.size())] = file.real(key);
+      if (!key.starts_with(bound_prefix)) continue;
+      run.ladder.lower_bounds[key.substr(bound_prefix.size())] = file.real(key);
     }
     return run;
   });

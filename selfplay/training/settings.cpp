@@ -29,7 +29,8 @@ struct Setting {
     return std::visit(
         []<class T>(const T* stored) -> Value {
           if constexpr (std::is_same_v<T, float>) {
-            return std::stod(formatted("{}", *stored));  // so that 0.7 prints as 0.7
+            // So that 0.7 prints as 0.7.
+            return parse_real("a setting", formatted("{}", *stored), -HUGE_VAL, HUGE_VAL);
           } else if constexpr (std::is_same_v<T, bool>) {
             return *stored;
           } else {

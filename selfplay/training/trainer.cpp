@@ -160,9 +160,7 @@ void Trainer::require_sound() {
 
 void Trainer::remember(const Model& checkpoint) {
   auto past = past_ ? std::make_shared<PastNetworks>(*past_) : std::make_shared<PastNetworks>();
-  past->add(checkpoint.games,
-            own_network_ != nullptr ? own_network_->make_network(checkpoint)
-                                    : make_network(checkpoint, options_.device),
+  past->add(checkpoint.games, playing_network(own_network_, checkpoint, options_.device),
             settings_);
   past_ = std::move(past);
   publish();

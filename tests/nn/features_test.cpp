@@ -35,7 +35,8 @@ TEST(Features, KeepTheirMeaning) {
             7840382634411297113U);
 }
 
-// Every row of every kind of query, over some seeded games, in any order of rows and of moves.
+// Every row of every kind of query, over some seeded games, and the head start. A position's rows
+// may come in any order.
 template <LearnableGame G>
 std::uint64_t hash_games(std::string_view keys, int games) {
   const auto game = game_with<G>(keys);
@@ -48,7 +49,9 @@ std::uint64_t hash_games(std::string_view keys, int games) {
     encode(game, state, seat, asked, query, thorough);
     hash = mix(hash);
     for (const Feature row : query.features) hash += hash_of(0, row);
-    for (const Feature row : query.move_features) hash += hash_of(1, row);
+    for (const Feature row : query.move_features) hash = hash_of(hash, row);
+    for (const float logit : query.team_logits) hash = hash_of(hash, std::lround(200 * logit));
+    for (const float logit : query.move_logits) hash = hash_of(hash, std::lround(200 * logit));
   };
   for (int played = 0; played < games; ++played) {
     for (Episode episode(game, game.opening(rng)); !is_over(game, episode.state());) {
@@ -66,10 +69,10 @@ std::uint64_t hash_games(std::string_view keys, int games) {
 
 // A new block changes these too. Anything else that does would spoil the shipped agents.
 TEST(Features, KeepTheirMeaningThroughWholeGames) {
-  EXPECT_EQ(hash_games<Billabong>("", 3), 10871893298637508768U);
-  EXPECT_EQ(hash_games<Billabong>("players=4", 1), 13134085016658069678U);
-  EXPECT_EQ(hash_games<Jackaroo>("", 8), 16097548156250416960U);
-  EXPECT_EQ(hash_games<Jackaroo>("rules=gulf", 8), 1726490681061559471U);
+  EXPECT_EQ(hash_games<Billabong>("", 3), 9981766214550957863U);
+  EXPECT_EQ(hash_games<Billabong>("players=4", 1), 5524750702778171096U);
+  EXPECT_EQ(hash_games<Jackaroo>("", 8), 2138643493486393151U);
+  EXPECT_EQ(hash_games<Jackaroo>("rules=gulf", 8), 6726928794284029677U);
 }
 
 TEST(Features, BestMovesAgreeWithThePlainRules) {

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "outback/nn/quantised_embedding.hpp"
 #include "outback/nn/shipped.hpp"
 #include "support/networks.hpp"
 
@@ -65,21 +66,31 @@ void change_embedding(Model& model, auto change) {
   table = Tensor::of<float>(weights, table.shape);
 }
 
+bool is_quantised(const Model& model) {
+  const auto weights = model.weights.at("embedding").values<float>();
+  return sparse::QuantisedEmbedding::of(weights, model.shape.width).has_value();
+}
+
 TYPED_TEST(Networks, FollowTheirEquationsWhetherOrNotTheyAreQuantised) {
   const auto game = game_with<TypeParam>();
   const auto asked = queries_from_a_game(game);
   for (const Shape& shape : sparse_shapes) {
     Model model = random_model(signature_of(game), shape);
+    EXPECT_FALSE(is_quantised(model));
     expect_the_equations(model, asked);
     change_embedding(model, [](float weight) { return std::round(weight * 4096) / 4096; });
+    EXPECT_TRUE(is_quantised(model));
     expect_the_equations(model, asked);
   }
-  expect_the_equations(*shipped_model(signature_of(game)), asked);
+  const Model shipped = *shipped_model(signature_of(game));
+  EXPECT_EQ(is_quantised(shipped), TypeParam::name != Connect4::name);
+  expect_the_equations(shipped, asked);
 }
 
 TEST(QuantisedNetworks, DoNotOverflowOnTheMostFeaturesAndTheLargestWeights) {
   Model model = random_model(signature_of(game_with<Connect4>()), {.width = 32});
   change_embedding(model, [](float) { return 1023 * 0x1p-16F; });
+  ASSERT_TRUE(is_quantised(model));
   Query query;
   for (Feature row = 0; row < most_features; ++row) query.features.push_back(row);
   expect_the_equations(model, {query});

@@ -8,6 +8,7 @@ add_subdirectory(${DEBIAN}/usr/src/googletest googletest EXCLUDE_FROM_ALL)
 foreach(part NATIVE PAGE TORCH MPI)
   set(OUTBACK_${part} OFF CACHE BOOL "")
 endforeach()
+find_package(Eigen3 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 add_subdirectory(../.. outback EXCLUDE_FROM_ALL)
@@ -32,4 +33,4 @@ target_include_directories(platform_tests PRIVATE .. ${outback_BINARY_DIR}/inclu
 target_include_directories(platform_tests SYSTEM BEFORE PRIVATE
   ${gtest_SOURCE_DIR}/include ${gmock_SOURCE_DIR}/include ${DEBIAN}/usr/include)
 target_compile_definitions(platform_tests PRIVATE OUTBACK_SOURCE="${outback_SOURCE_DIR}")
-target_link_libraries(platform_tests PRIVATE outback::nn gmock_main ${rapidcheck})
+target_link_libraries(platform_tests PRIVATE outback::nn Eigen3::Eigen gmock_main ${rapidcheck})

@@ -75,8 +75,8 @@ TEST(HiddenSearch, SeatsCanChooseByValueInPlaceOfThePolicy) {
   EXPECT_NEAR(cell_after_the_two(1, {.sims = 40}), 23, 0.01);
   EXPECT_NEAR(cell_after_the_two(2, {.sims = 40}), 13, 0.01);
   EXPECT_NEAR(cell_after_the_two(3, {.sims = 40}), 0, 0.01);
-  EXPECT_NEAR(cell_after_the_two(0, {.sims = 40}), 23, 0.01);
-  EXPECT_NEAR(cell_after_the_two(0, {.sims = 40, .ms = 60'000}), 0, 0.01);
+  EXPECT_NEAR(cell_after_the_two(0, {.sims = 40, .ms = 60'000}), 23, 0.01);
+  EXPECT_NEAR(cell_after_the_two(0, {.ms = 200}), 0, 0.01);
 }
 
 TEST(HiddenSearch, TheFirstValueCountsForManySimulations) {

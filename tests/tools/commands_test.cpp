@@ -97,6 +97,7 @@ TEST(Commands, BadInputExitsWithOneMessageThatNamesTheCause) {
       {{"match", "connect4", "greedy"}, "B is required"},
       {{"match", "connect4", "greedy", "oracle"}, "the bots are random"},
       {{"match", "connect4", "greedy", "mcts:sims=-1"}, "sims must be"},
+      {{"match", "jackaroo", "mcts:rollout_moves=2", "greedy"}, "needs a network"},
       {{"match", "connect4", "greedy", "greedy+greedy"}, "names 2 partners"},
       {{"match", "connect4", "greedy", "random", "--sprt", "5,0"}, "E0 must be below E1"},
       {{"match", "jackaroo", "greedy", "alphabeta"}, "nothing hidden"},

@@ -30,7 +30,7 @@ int for_each_position(const Arguments& arguments,
     const auto position = without_comment(line);
     if (position.empty()) return;
     try {
-      if (line.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
+      require_short_text(line);
       set_up_and_answer(position);
     } catch (const InputError& error) {
       status = exit_bad_input;

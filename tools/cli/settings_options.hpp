@@ -27,7 +27,6 @@ inline std::vector<std::string> read_assignments(const Arguments& arguments) {
 }
 
 inline TrainRequest read_train_request(const Arguments& arguments, const AnyGame& game) {
-  const auto factory = std::make_shared<BotFactory>(game, bot_options(arguments));
   return {.folder = arguments.find("--out").value_or(""),
           .seconds = arguments.duration("--time"),
           .games = arguments.integer("--games", 0, most_games),
@@ -40,7 +39,9 @@ inline TrainRequest read_train_request(const Arguments& arguments, const AnyGame
           .crew = arguments.coordinator(),
           .stop = &arguments.host().stop,
           .network = arguments.host().network,
-          .make_bots = [factory](std::string_view text) { return factory->partners(text); }};
+          .make_bots = [&game, options = bot_options(arguments)](std::string_view text) {
+            return BotFactory(game, options).partners(text);
+          }};
 }
 
 }  // namespace outback::cli

@@ -4,36 +4,37 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(outback_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
-outback_batch(outback_python array_games.cpp)
-outback_hot_sources(outback_python array_games.cpp)
-set(bindings outback_python)
+nanobind_add_module(outback_bindings NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+outback_batch(outback_bindings array_games.cpp)
+outback_hot_sources(outback_bindings array_games.cpp)
+set(bindings outback_bindings)
 foreach(level IN LISTS outback_levels)
-  nanobind_add_module(outback_python_${level} NOMINSIZE NB_SUPPRESS_WARNINGS array_games.cpp
-    $<TARGET_OBJECTS:outback_hot_${level}> "$<FILTER:$<TARGET_OBJECTS:outback_python>,EXCLUDE,array_games>")
-  target_compile_options(outback_python_${level} PRIVATE ${outback_flags_${level}})
-  list(APPEND bindings outback_python_${level})
+  nanobind_add_module(outback_bindings_${level} NOMINSIZE NB_SUPPRESS_WARNINGS array_games.cpp
+    $<TARGET_OBJECTS:outback_hot_${level}> "$<FILTER:$<TARGET_OBJECTS:outback_bindings>,EXCLUDE,array_games>")
+  target_compile_options(outback_bindings_${level} PRIVATE ${outback_flags_${level}})
+  list(APPEND bindings outback_bindings_${level})
 endforeach()
 foreach(target IN LISTS bindings)
   outback_configure(${target})
   target_link_libraries(${target} PRIVATE outback::tools nlohmann_json::nlohmann_json)
 endforeach()
-add_dependencies(outback_python outback)
 
 # What Python imports: the bindings themselves, or the module that chooses their level.
-Python_add_library(outback_python_levels MODULE WITH_SOABI ../levels/python.cpp)
-outback_configure(outback_python_levels)
-target_link_libraries(outback_python_levels PRIVATE outback::engine)
+Python_add_library(outback_python_loader MODULE WITH_SOABI ../levels/python.cpp)
+outback_configure(outback_python_loader)
+target_link_libraries(outback_python_loader PRIVATE outback::engine)
 if(outback_levels)
-  set(core outback_python_levels)
+  set(core outback_python_loader)
   set_target_properties(${bindings} PROPERTIES PREFIX lib SUFFIX .so)
   set_property(GLOBAL PROPERTY OUTBACK_PYTHON_MODULES ${bindings})
-  add_dependencies(${core} ${bindings})
+  set_target_properties(${core} PROPERTIES BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 else()
-  set(core outback_python)
-  set_target_properties(outback_python_levels PROPERTIES EXCLUDE_FROM_ALL ON)  # for the linters
+  set(core outback_bindings)
+  set_target_properties(outback_python_loader PROPERTIES EXCLUDE_FROM_ALL ON)  # for the linters
 endif()
 set_property(GLOBAL PROPERTY OUTBACK_PYTHON_CORE ${core})
+add_custom_target(outback_python)
+add_dependencies(outback_python outback ${core} ${bindings})
 
 # In the build tree, the package is links to its sources and to the program.
 set(package ${PROJECT_BINARY_DIR}/python/outback)

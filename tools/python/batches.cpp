@@ -45,7 +45,7 @@ void add_features(const Rules& rules, std::span<const Query> queries, nb::dict& 
   std::int64_t most_moves = 0;
   for (const Query& query : queries) {
     most_features = std::max<std::int64_t>(most_features, query.features.size());
-    most_moves = std::max(most_moves, std::ssize(query.move_logits));
+    most_moves = std::max<std::int64_t>(most_moves, std::ssize(query.move_logits));
   }
   Array<std::int64_t> features(rows, {most_features}, -1);
   Array<std::int64_t> move_actions(rows, {most_moves}, -1);

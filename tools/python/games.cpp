@@ -61,7 +61,6 @@ void bind_episode(nb::module_& module) {
   nb::class_<AnyEpisode>(module, "Episode")
       .def("position", &AnyEpisode::position)
       .def("turn", &AnyEpisode::turn)
-      .def("awaits_deal", &AnyEpisode::awaits_deal)
       .def("is_complete", &AnyEpisode::is_complete)
       .def("is_over", [](const AnyEpisode& self) { return self.result() != unfinished; })
       .def("picture",

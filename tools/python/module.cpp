@@ -1,5 +1,6 @@
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/jobs.hpp"
+#include "outback/engine/base/vector_level.hpp"
 #include "outback/engine/base/version.hpp"
 #include "outback/tools/python/bindings.hpp"
 
@@ -10,6 +11,7 @@ NB_MODULE(_core, module) {
   nb::exception<outback::InputError>(module, "InputError", PyExc_ValueError).attr("__doc__") =
       "Something that Outback was given is wrong. The message names the cause.";
   module.attr("version") = std::string(outback::version());
+  module.attr("isa") = std::string(outback::vector_level());
   module.attr("most_threads") = outback::most_threads;
   bind_games(module);
   bind_batches(module);

@@ -13,7 +13,8 @@ FolderIndex::FolderIndex(const Options& options) : options_(options) {
   for (const std::string& folder : options_.folders) {
     std::error_code error;
     if (!fs::is_directory(folder, error))
-      refuse("{} is not a folder: name a run, a tournament, or a folder of them", quote(folder));
+      refuse("{} is not a folder: name a run, a tournament, a study, or a folder of them",
+             quote(folder));
   }
   scan();
 }
@@ -81,7 +82,7 @@ Json FolderIndex::with(const std::string& id, const std::function<Json(FolderVie
     const std::scoped_lock lock(mutex_);
     if (!entries_.contains(id)) scan();
     if (!entries_.contains(id))
-      throw Refusal(Refusal::not_found, "there is no such run or tournament");
+      throw Refusal(Refusal::not_found, "there is no such run, tournament or study");
     entry = entries_[id];
   }
   const std::scoped_lock lock(entry->mutex);

@@ -9,8 +9,8 @@
 
 namespace outback::server {
 
-// The runs and tournaments in and under the folders that the command line gave. A request names one
-// by its id, which is only ever looked up.
+// The runs, tournaments and studies in and under the folders that the command line gave. A request
+// names one by its id, which is only ever looked up.
 class FolderIndex {
  public:
   static constexpr int deepest = 4;

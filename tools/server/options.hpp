@@ -7,7 +7,7 @@ namespace outback::server {
 
 struct Options {
   std::span<const GameEntry> games;
-  std::vector<std::string> folders;  // runs and tournaments, or folders of them
+  std::vector<std::string> folders;  // runs, tournaments and studies, or folders of them
   BotOptions bots;
   std::uint64_t seed;
   Warn warn;

@@ -119,7 +119,8 @@ class TournamentView final : public FolderView {
     const auto written = fs::last_write_time(inside(root() / Manifest::file_name));
     std::error_code missing;
     const auto size = fs::file_size(records(), missing);
-    if (!results_ || written != manifest_written_ || size < end_.bytes) start_over();
+    if (!results_ || written != manifest_written_ || (missing ? 0 : size) < end_.bytes)
+      start_over();
     manifest_written_ = written;
     if (missing) return;
 

@@ -59,7 +59,11 @@ class HiddenSimulation : public Simulation<G> {
       game_.legal_moves(leaf_.state, leaf_.moves);
       if (leaf_.moves.size() > this->rollout_moves())
         return this->ask(game_.turn(leaf_.state), false);
-      leaf_.moves.size() == 1 ? play(leaf_.moves[0]) : choose({});
+      if (leaf_.moves.size() == 1) {
+        play(leaf_.moves[0]);
+      } else {
+        choose({});
+      }
     }
     this->back_up({values_of(game_, game_.result(leaf_.state)), weight_, proof_});
   }

@@ -58,12 +58,9 @@ class Tree {
       if (sims_) sims_ = std::max<std::int64_t>(*sims_, position_.moves.size());
       samples_ = budget.sims != 0;
       if (samples_) sampler_.observe(game_, view.origin(), view.history());
-      // Valuing them is the better use of time, but a count of simulations would take thrice as
-      // long.
-      constexpr int on_a_clock = 6;
-      rollout_moves_ = settings_.rollout_moves > 0 ? settings_.rollout_moves
-                       : budget.ms                 ? on_a_clock
-                                                   : 1;
+      // Choosing by value is the better use of time, but it would make a count thrice as slow.
+      const int by_default = budget.sims ? 1 : 6;
+      rollout_moves_ = settings_.rollout_moves > 0 ? settings_.rollout_moves : by_default;
     }
     return position_;
   }

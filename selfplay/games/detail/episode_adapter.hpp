@@ -13,7 +13,7 @@ namespace outback::detail {
 template <Game G>
 typename G::State read_position(const G& game, std::string_view text) {
   return in_context("the position " + quote(text), [&] {
-    if (text.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
+    require_short_text(text);
     return game.parse_position(text);
   });
 }
@@ -30,7 +30,7 @@ void require_turn(const G& game, const typename G::State& state) {
 template <Game G>
 typename G::Move read_move(const G& game, const typename G::State& state, std::string_view text) {
   return in_context("the move " + quote(text), [&] {
-    if (text.size() > max_text_length) refuse("it is longer than {} characters", max_text_length);
+    require_short_text(text);
     require_turn(game, state);
     std::string spaced(text);
     std::ranges::replace(spaced, '_', ' ');

@@ -12,7 +12,7 @@ namespace outback {
 struct SelfPlayPlan {
   TrainSettings settings;
   std::vector<std::string> openings{};
-  std::vector<BotConfig> partners{};  // one for all seats, or a team's; none in a training run
+  std::vector<BotConfig> recorded{};  // one for all seats, or a team's; none in a training run
   // In a training run, the bots of the `seats` table.
   std::vector<BotConfig> against{};
   std::vector<BotConfig> fixed_partner{};

@@ -68,7 +68,7 @@ std::pair<SelfPlayPlan, Source> make_plan(const AnyGame& game, const DatasetRequ
     override_settings(game, request.config, request.assignments, plan.settings);
     plan.settings.check();
     const auto& search = plan.settings.search;
-    plan.partners.push_back(
+    plan.recorded.push_back(
         searches_a_tree(bot.kind) ? with_search_defaults(bot, search, search.sims) : bot);
     identities.push_back(bot.identity);
     for (const auto& [key, before, after] : plan.settings.changes_since(defaults)) {
@@ -88,10 +88,10 @@ std::pair<SelfPlayPlan, Source> make_plan(const AnyGame& game, const DatasetRequ
 
 // Searches on the clock cannot take turns.
 int games_at_once(const SelfPlayPlan& plan) {
-  if (std::ranges::any_of(plan.partners,
+  if (std::ranges::any_of(plan.recorded,
                           [](const BotConfig& bot) { return bot.budget.ms.has_value(); }))
     return 1;
-  return plan.settings.games_in_flight(std::ranges::any_of(plan.partners, [](const BotConfig& bot) {
+  return plan.settings.games_in_flight(std::ranges::any_of(plan.recorded, [](const BotConfig& bot) {
     return bot.network && bot.network->prefers_batches();
   }));
 }
@@ -221,7 +221,7 @@ Dataset write_dataset(const AnyGame& game, const DatasetRequest& request,
   };
   std::deque<SelfPlayBatch> workers;
   for (int i = 0; i < request.threads; ++i) workers.emplace_back(game, plan);
-  const Deadline deadline({.stop = request.stop});
+  const Deadline deadline;  // only an interrupt ends it
   auto gaps = writer.gaps(request.games);
   const auto next_job = [&, most = games_at_once(plan)]() -> std::optional<cluster::PortableJob> {
     if (gaps.empty()) return std::nullopt;

@@ -18,7 +18,6 @@ struct DatasetRequest {
   std::vector<std::string> assignments{};  // key=value, which override the config
   int threads = 1;
   cluster::Coordinator* coordinator = nullptr;
-  const std::atomic<bool>* stop = nullptr;  // acts as an interrupt does
 };
 
 // A folder of shards.

@@ -8,7 +8,7 @@ namespace {
 
 std::unique_ptr<SelfPlayer> planned_player(const AnyGame& game, const SelfPlayPlan& plan) {
   return game.self_player(plan.settings, plan.openings,
-                          {plan.partners, plan.against, plan.fixed_partner});
+                          {plan.recorded, plan.against, plan.fixed_partner});
 }
 
 class MixedRulesPlayer final : public SelfPlayer {

@@ -18,14 +18,14 @@ struct SelfPlaySetup {
   std::string game;
   std::string settings;  // as TOML
   std::vector<std::string> openings;
-  cluster::PortableBots partners;
+  cluster::PortableBots recorded;
   cluster::PortableBots against;
   cluster::PortableBots fixed_partner;
   std::string device;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(game, settings, openings, partners, against, fixed_partner, device);
+    archive(game, settings, openings, recorded, against, fixed_partner, device);
   }
 };
 
@@ -36,7 +36,7 @@ class SelfPlayService final : public cluster::Service {
   SelfPlayService(std::span<const GameEntry> games, const SelfPlaySetup& setup,
                   const Deadline& deadline)
       : game_(make_game(games, setup.game)),
-        plan_{TrainSettings(), setup.openings, cluster::make_bots(*game_, setup.partners),
+        plan_{TrainSettings(), setup.openings, cluster::make_bots(*game_, setup.recorded),
               cluster::make_bots(*game_, setup.against),
               cluster::make_bots(*game_, setup.fixed_partner)},
         device_(setup.device),
@@ -45,7 +45,7 @@ class SelfPlayService final : public cluster::Service {
   }
 
   Handler handler() override {
-    return plan_.partners.empty() ? training_handler() : dataset_handler();
+    return plan_.recorded.empty() ? training_handler() : dataset_handler();
   }
 
   void update(std::string&& bytes) override {
@@ -116,7 +116,7 @@ void set_up_self_play(cluster::Coordinator& coordinator, const AnyGame& game,
   const SelfPlaySetup setup{spec,
                             plan.settings.toml(spec),
                             plan.openings,
-                            portable(plan.partners),
+                            portable(plan.recorded),
                             portable(plan.against),
                             portable(plan.fixed_partner),
                             device};

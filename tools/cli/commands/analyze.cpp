@@ -35,7 +35,7 @@ void print_table(const Analysis& analysis, double seconds) {
   std::vector<std::vector<std::string>> rows{{"move", "visits", "value", "prior", "then"}};
   for (const auto& candidate : analysis.candidates) {
     if (rows.size() > most_rows) break;
-    const auto line = std::span(candidate.line).subspan(1);
+    const auto line = std::span(candidate.line).subspan(candidate.line.empty() ? 0 : 1);
     rows.push_back(
         {candidate.move, with_commas(candidate.visits),
          candidate.proven ? proof_text(*candidate.proven) : or_dash(candidate.value, "{:+.3f}"),

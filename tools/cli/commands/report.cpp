@@ -22,7 +22,7 @@ int report_main(const Arguments& arguments) {
     const std::filesystem::path out = arguments.find("--out").value_or("report.html");
     require_writable(out);
     if (!arguments.has("DIR"))
-      refuse("name a run or a tournament, as in 'outback report runs/first'");
+      refuse("name a run, a tournament or a study, as in 'outback report runs/first'");
     Progress progress;
     const Json snapshot =
         server::Api(server_options(arguments))
@@ -31,7 +31,7 @@ int report_main(const Arguments& arguments) {
             });
     const std::size_t folders = snapshot["folders"].size();
     if (folders == 0) {
-      refuse("there is no run or tournament in {}", quote(join(arguments.all("DIR"), ", ")));
+      refuse("there is no run, tournament or study in {}", quote(join(arguments.all("DIR"), ", ")));
     }
     const std::string html = server::page_html(snapshot);
     if (out.has_parent_path()) make_folder(out.parent_path());

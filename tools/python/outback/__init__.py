@@ -12,7 +12,7 @@ Games and bots are written as on the command line. docs/python.md is the manual.
 
 from outback._arena import Result, match, tournament
 from outback._bots import Bot, SearchBot, engine
-from outback._core import Analysis, Candidate, InputError
+from outback._core import Analysis, Candidate, InputError, isa
 from outback._core import version as __version__
 from outback._dataset import ShardDataset
 from outback._environments import aec_env, gym_env
@@ -44,6 +44,7 @@ __all__ = [
     "engine",
     "game",
     "gym_env",
+    "isa",
     "load_weights",
     "match",
     "network",

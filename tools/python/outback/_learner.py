@@ -10,7 +10,7 @@ import torch
 
 from outback._builtin_module import BuiltInModule
 from outback._core import InputError
-from outback._evaluators import Callback
+from outback._evaluators import Callback, in_eval_mode
 from outback._games import Game
 from outback._modules import Arrays, ask, callback_of, load_arrays, script_of, to_arrays, weights_of
 
@@ -40,8 +40,8 @@ class ModuleLearner:
             raise InputError("to go on from a built-in network, give its file as `parent`")
         # A layer that has been frozen, in a module that has not, stays so.
         self._frozen = [each for each in module.modules() if module.training and not each.training]
-        with torch.no_grad():
-            ask(game, module.eval(), np.stack([game.start(seed).observation() for seed in (1, 2)]))
+        with torch.no_grad(), in_eval_mode([module]):
+            ask(game, module, np.stack([game.start(seed).observation() for seed in (1, 2)]))
         self._game = game
         self._module = module
         self._trained = {
@@ -53,7 +53,7 @@ class ModuleLearner:
         self._optimiser = torch.optim.AdamW(self._trained.values(), betas=(0.9, 0.995))
         self._gradient_norm = torch.zeros(())
         self._script = script_of(game, module)
-        self._template = copy.deepcopy(module)
+        self._template = copy.deepcopy(module).eval()
         self._average = copy.deepcopy(self._template)
 
     def measure(self, batch: Arrays) -> Measures:
