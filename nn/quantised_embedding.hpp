@@ -35,12 +35,14 @@ class QuantisedEmbedding {
   void sum(const float* bias, bool squared, std::span<const Feature> features,
            float* hidden) const {
     in_chunks<2 * widest_chunk>(width_, [&]<int Size>(int first) {
-      chunk_at<Size>(hidden + first) = chunk_at<Size>(bias + first);
-      for (auto left = features; !left.empty();) {
+      const float* start = bias + first;
+      auto left = features;
+      do {
         const auto group = left.first(std::min(left.size(), rows_at_once));
-        add_rows<Size>(rows_.data() + first, group, hidden + first);
+        add_rows<Size>(rows_.data() + first, group, start, hidden + first);
+        start = hidden + first;
         left = left.subspan(group.size());
-      }
+      } while (!left.empty());
     });
     in_chunks<widest_chunk>(width_, [&]<int Size>(int first) {
       chunk_at<Size>(hidden + first) = activated<Size>(chunk_at<Size>(hidden + first), squared);
@@ -56,7 +58,8 @@ class QuantisedEmbedding {
       : width_(width), step_(step), rows_(size) {}
 
   template <int Size>
-  void add_rows(const std::int16_t* columns, std::span<const Feature> features, float* sums) const {
+  void add_rows(const std::int16_t* columns, std::span<const Feature> features, const float* start,
+                float* sums) const {
     namespace hn = hwy::HWY_NAMESPACE;
     constexpr hn::CappedTag<std::int16_t, Size> tag;
     constexpr hn::RepartitionToWide<decltype(tag)> wide;
@@ -74,8 +77,10 @@ class QuantisedEmbedding {
     HWY_UNROLL(16)
     for (const auto each : steps) {
       for (const auto half : {hn::PromoteLowerTo(wide, each), hn::PromoteUpperTo(wide, each)}) {
-        hn::Store(hn::MulAdd(hn::ConvertTo(real, half), hn::Set(real, step_), hn::Load(real, sums)),
-                  real, sums);
+        hn::Store(
+            hn::MulAdd(hn::ConvertTo(real, half), hn::Set(real, step_), hn::Load(real, start)),
+            real, sums);
+        start += lanes / 2;
         sums += lanes / 2;
       }
     }

@@ -37,7 +37,7 @@ class SparseNetwork final : public Network {
         Weights(weights.policy_bias, 1, policy_width_);
   }
 
-  void evaluate(std::span<Query> queries) const override {
+  [[gnu::flatten]] void evaluate(std::span<Query> queries) const override {
     for (Query& query : queries) {
       alignas(64) std::array<float, Shape::widest> hidden;
       alignas(64) std::array<float, 2 * Shape::widest_head> heads;
@@ -59,17 +59,38 @@ class SparseNetwork final : public Network {
  private:
   static constexpr int step = Shape::head_step;
 
+  FixedVector<std::uint16_t, Shape::widest + 8> active_units(const float* hidden) const {
+    // For each byte, the places of its bits.
+    alignas(16) static constexpr auto places = [] {
+      std::array<std::array<std::uint16_t, 8>, 256> table{};
+      for (unsigned byte = 0; byte < table.size(); ++byte) {
+        int count = 0;
+        for (unsigned bits = byte; bits != 0; bits &= bits - 1)
+          table[byte][count++] = std::countr_zero(bits);
+      }
+      return table;
+    }();
+    constexpr hn::CappedTag<float, 8> tag;
+    constexpr hn::FixedTag<std::uint16_t, 8> units;
+    FixedVector<std::uint16_t, Shape::widest + 8> active;
+    std::uint16_t* end = active.data();
+    auto firsts = hn::Zero(units);
+    for (int first = 0; first < width_; first += 8) {
+      unsigned byte = 0;
+      for (std::size_t i = 0; i < 8; i += hn::MaxLanes(tag))
+        byte |= hn::BitsFromMask(tag, hn::Gt(hn::Load(tag, hidden + first + i), hn::Zero(tag)))
+                << i;
+      hn::StoreU(hn::Add(hn::Load(units, places[byte].data()), firsts), units, end);
+      end += std::popcount(byte);
+      firsts = hn::Add(firsts, hn::Set(units, 8));
+    }
+    active.grow(static_cast<int>(end - active.data()));
+    return active;
+  }
+
   // Most hidden units are zero, and their rows are skipped.
   void apply_heads(const float* hidden, int first_output, int end, std::span<float> heads) const {
-    const hn::CappedTag<float, Shape::head_step> tag;
-    const hn::RebindToSigned<decltype(tag)> index_tag;
-    FixedVector<std::int32_t, Shape::widest + Shape::head_step> active;
-    for (int first = 0; first < width_; first += hn::MaxLanes(tag)) {
-      const auto is_on =
-          hn::RebindMask(index_tag, hn::Gt(hn::Load(tag, hidden + first), hn::Zero(tag)));
-      hn::StoreU(hn::Compress(hn::Iota(index_tag, first), is_on), index_tag, active.end());
-      active.grow(static_cast<int>(hn::CountTrue(index_tag, is_on)));
-    }
+    const auto active = active_units(hidden);
     in_chunks<64>(
         end,
         [&]<int Size>(int first) {

@@ -95,7 +95,8 @@ void add_pieces(const Survey& survey, Query& query) {
     *end = feature;
     end += applies;
   };
-  const unsigned unseen = std::max(survey.unseen.size(), 1);
+  // A card as a share of the unseen ones, in 36ths, with 16 more bits.
+  const unsigned share = (36U << 16) / std::max(survey.unseen.size(), 1) + 1;
   for (Seat seat = 0; seat < seats; ++seat) {
     const int side = survey.side_of(seat);
     const Places pieces = survey.board[seat];
@@ -108,8 +109,7 @@ void add_pieces(const Survey& survey, Query& query) {
       add(piece_block(side * track_length + ahead));
       add(danger_block(stage * dangers + danger(survey, seat, cell)));
       const unsigned cards = killing_cards(survey, seat, cell);
-      // As a share of the unseen cards, in 36ths.
-      add(risk_block(stage * risks + std::min<int>(36 * cards / unseen, risks - 1)), cards > 0);
+      add(risk_block(stage * risks + std::min<int>(cards * share >> 16, risks - 1)), cards > 0);
       const int reach = survey.obstacles.reach(seat, cell);
       add(blocked_block(stage * longest_step + std::min(reach, longest_step - 1)),
           reach < longest_step);

@@ -42,7 +42,7 @@ inline torch::Device find_device(const std::string& name) {
     refuse("the device must be cpu, cuda or cuda:N, not {}", quote(name));
   }
   const auto index = name == "cuda" ? 0 : parse_integer("the N of cuda:N", name.substr(5), 0, 127);
-  if (!at::hasCUDA()) {
+  if (!at::detail::getCUDAHooks().isBuilt()) {
     refuse(
         "there is no device {}: this LibTorch has no CUDA. Use --device cpu, or build against one "
         "that has",
