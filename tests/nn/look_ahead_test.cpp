@@ -17,10 +17,8 @@
 namespace outback::test {
 namespace {
 
-template <std::size_t Letters>
-// NOLINTNEXTLINE(*-avoid-c-arrays): the literal gives the number of cards
-jackaroo::detail::HandPlan<Letters - 1> plan_for(std::string_view pieces,
-                                                 const char (&hand)[Letters]) {
+template <int Cards>
+jackaroo::detail::HandPlan<Cards> plan_for(std::string_view pieces, std::string_view hand) {
   const auto game = game_with<Jackaroo>();
   const auto state =
       game.parse_position(formatted("{}/H,H,H,70/H,H,H,H/H,H,H,H {}/-/-/- - 3 0", pieces, hand));
@@ -30,18 +28,18 @@ jackaroo::detail::HandPlan<Letters - 1> plan_for(std::string_view pieces,
 TEST(HandPlans, PlayTheCardsInTheOrderThatGoesFurthest) {
   using jackaroo::first_safe;
   // Out of Home, back past the Base, and six to the end of the Safe zone.
-  const auto short_cut = plan_for("H,H,H,H", "46K");
+  const auto short_cut = plan_for<3>("H,H,H,H", "46K");
   ASSERT_EQ(short_cut.pieces.size(), 1);
   EXPECT_EQ(short_cut.pieces[0].to, first_safe + 3);
   EXPECT_EQ(short_cut.pieces[0].cards_to_safe, 3);
-  EXPECT_EQ(plan_for("H,H,H,30", "6J").pieces[0].to, first_safe + 1);
-  EXPECT_EQ(plan_for("H,H,H,H", "46Q").spare_cards, 3);
+  EXPECT_EQ(plan_for<2>("H,H,H,30", "6J").pieces[0].to, first_safe + 1);
+  EXPECT_EQ(plan_for<3>("H,H,H,H", "46Q").spare_cards, 3);
 
   // The Queen would overshoot with one piece, so it goes to the other.
-  const auto shared = plan_for("H,H,20,72", "5Q");
+  const auto shared = plan_for<2>("H,H,20,72", "5Q");
   EXPECT_EQ(shared.pieces[0].to, jackaroo::detail::way_of(0, 32));
   EXPECT_EQ(shared.pieces[1].to, first_safe + 2);
-  EXPECT_EQ(plan_for("H,H,72,S3", "5").pieces[0].safe, jackaroo::home);
+  EXPECT_EQ(plan_for<1>("H,H,72,S3", "5").pieces[0].safe, jackaroo::home);
 }
 
 TEST(HopGains, SayWhatAPivotOnEachSquareWouldOpen) {
