@@ -12,7 +12,7 @@ function Arms({ study: { arms } }: { study: Study }): JSX.Element {
   return (
     <Panel title="Arms">
       <div class="scroll" tabindex={0}>
-        <table>
+        <table class="arms">
           <thead>
             <tr>
               <th class="text">Arm</th>
