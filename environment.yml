@@ -6,6 +6,7 @@ dependencies:
   # Tools
   - cxx-compiler=2.0
   - gxx=15
+  - sysroot_linux-64=2.28  # the oldest glibc that a build runs on
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
@@ -24,6 +25,9 @@ dependencies:
   - simdjson=4.6
   - cereal=1.3
   - openmpi=5.0
+  - onnxruntime-cpp=1.24.*=*_cpu
+  - onnx=1.22
+  - xxhash=0.8
   # The Python package
   - python=3.11
   - numpy=2.4
@@ -32,6 +36,7 @@ dependencies:
   - python-build=1.6
   - pip=26
   - gymnasium=1.2
+  - pillow=12
   - tensorboard=2.20
   # Tests and benchmarks
   - gtest=1.17

@@ -1,11 +1,12 @@
 # Run by `cmake --install`: copies into ${folder} every library that ${program} and ${modules} load,
-# but for the system's own and any that match ${left_out}.
+# but for the system's own, and any that they have ${opened} by themselves.
 cmake_policy(VERSION 3.26)
 if(POLICY CMP0207)
   cmake_policy(SET CMP0207 NEW)
 endif()
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} MODULES ${modules}
-  POST_EXCLUDE_REGEXES "^(/usr)?/lib" ${left_out}
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} MODULES ${modules} ${opened}
+  PRE_EXCLUDE_REGEXES ^liboutback_
+  POST_EXCLUDE_REGEXES "^(/usr)?/lib"
   RESOLVED_DEPENDENCIES_VAR libraries
   CONFLICTING_DEPENDENCIES_PREFIX twice)
 # The same library can be reached by two paths.
@@ -14,7 +15,7 @@ foreach(name IN LISTS twice_FILENAMES)
   list(APPEND libraries ${first})
 endforeach()
 
-foreach(library IN LISTS libraries)
+foreach(library IN LISTS libraries opened)
   file(INSTALL ${library} DESTINATION ${folder} FOLLOW_SYMLINK_CHAIN)
   # MKL loads the kernels for the CPU that it finds itself on.
   if(library MATCHES "(.*/libmkl_)core")

@@ -5,8 +5,8 @@ cmake_minimum_required(VERSION 3.26)
 # game's own folder, and no game includes another's.
 set(layers
   engine/base engine engine/*
-  search search/root search/tree search/yardsticks
-  nn nn/torch nn/*
+  search search/root search/tree search/solver search/plan search/yardsticks
+  nn nn/models nn/inference nn/learning nn/backends nn/* nn/conformance.hpp
   selfplay/games selfplay/storage selfplay/bots selfplay/cluster selfplay/arena selfplay/training
   selfplay/study selfplay/arrays selfplay/bench selfplay
   tools tools/server tools/cli tools/python tools/levels)
@@ -15,8 +15,11 @@ set(layers
 function(find_layer name path)
   string(REGEX MATCH "^[^/]+" library ${path})
   set(folder ${library})
-  if(path MATCHES "^([^/]+/[^/]+)/" AND NOT CMAKE_MATCH_1 STREQUAL "${library}/detail")
+  if(path MATCHES "^(nn/games/[^/]+|[^/]+/[^/]+)/" AND NOT CMAKE_MATCH_1 STREQUAL "${library}/detail")
     set(folder ${CMAKE_MATCH_1})
+  endif()
+  if(path IN_LIST layers)
+    set(folder ${path})
   endif()
   list(FIND layers ${folder} layer)
   if(layer EQUAL -1)

@@ -14,7 +14,12 @@ set_property(TARGET ${bundling_modules} PROPERTY INSTALL_RPATH ${module_run_path
 set_target_properties(outback ${modules} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS outback ${modules} COMPONENT program LIBRARY DESTINATION ${outback_module_folder} COMPONENT program)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+if(outback_levels)
+  set_target_properties(outback_agents PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "${module_run_path}")
+  install(TARGETS outback_agents EXPORT outback-targets LIBRARY DESTINATION ${outback_module_folder} COMPONENT program)
+endif()
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 
 # MPI is not bundled, since it must be the one that the launcher comes from.
@@ -26,6 +31,7 @@ endforeach()
 install(CODE "
   set(program \"$<TARGET_FILE:outback>\")
   set(modules \"${program_module};${torch_module}\")
+  set(opened \"$<$<BOOL:${OUTBACK_ONNXRUNTIME}>:${OUTBACK_ONNXRUNTIME}>\")
   set(folder \"\${CMAKE_INSTALL_PREFIX}/${outback_module_folder}/bundled\")" COMPONENT bundled)
 install(SCRIPT cmake/bundle.cmake COMPONENT bundled)
 if(LINUX)
@@ -47,8 +53,6 @@ set_property(TARGET ${modules} APPEND PROPERTY INSTALL_RPATH ${outback_torch_fol
 
 foreach(name engine search nn selfplay tools)
   install(TARGETS outback_${name} EXPORT outback-targets ARCHIVE COMPONENT development)
-  install(DIRECTORY ${outback_forwarding_folder}/${name}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}
-    COMPONENT development OPTIONAL)
   get_target_property(headers outback_${name} OUTBACK_HEADERS)
   foreach(header IN LISTS headers)
     cmake_path(GET header PARENT_PATH folder)

@@ -33,17 +33,14 @@ function(outback_compile_levels)
     endforeach()
     outback_configure(outback_hot_${level})
     target_compile_options(outback_hot_${level} PRIVATE ${outback_flags_${level}})
-    target_compile_definitions(outback_hot_${level} PRIVATE OUTBACK_LEVEL_SUFFIX="_${level}")
     target_link_libraries(outback_hot_${level} PRIVATE outback::tools Eigen3::Eigen)
   endforeach()
 endfunction()
 
-# Makes the module outback_NAME again for each level, from its own objects and those of the level's
-# that match `pattern`.
-function(outback_level_modules name pattern)
+# Makes the module outback_NAME again for each level, from its own objects and the level's.
+function(outback_level_modules name)
   foreach(level IN LISTS outback_levels)
-    set(hot "$<FILTER:$<TARGET_OBJECTS:outback_hot_${level}>,INCLUDE,${pattern}>")
-    outback_module(${name}_${level} ${hot} $<TARGET_OBJECTS:outback_${name}>)
+    outback_module(${name}_${level} $<TARGET_OBJECTS:outback_hot_${level}> $<TARGET_OBJECTS:outback_${name}>)
     target_link_libraries(outback_${name}_${level} PRIVATE $<TARGET_PROPERTY:outback_${name},LINK_LIBRARIES>)
   endforeach()
 endfunction()

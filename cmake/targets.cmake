@@ -29,22 +29,6 @@ set(outback_module_folder ${CMAKE_INSTALL_LIBDIR}/outback)
 # In a run path, the folder of the file that has it.
 set(outback_origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 
-set(outback_forwarding_folder ${PROJECT_BINARY_DIR}/include/forwarding)
-
-# Writes a header at each of a library's released paths that the source no longer has.
-function(outback_forward_moved_headers name)
-  set(list ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/moved_headers.txt)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
-  file(STRINGS ${list} moves REGEX "^${name}/")
-  foreach(move IN LISTS moves)
-    separate_arguments(paths UNIX_COMMAND ${move})
-    list(POP_FRONT paths old)
-    list(TRANSFORM paths REPLACE ".+" "#include \"outback/\\0\"\n")
-    string(JOIN "" text "#pragma once\n\n" ${paths})
-    file(CONFIGURE OUTPUT ${outback_forwarding_folder}/${name}/outback/${old} CONTENT "${text}")
-  endforeach()
-endfunction()
-
 # Makes the current folder the library outback::NAME, from every source in it but those that match
 # EXCLUDE. Its headers are included as "outback/NAME/...", through a link in the build tree that
 # only the targets that depend on it can see. Those that match the globs in HEADERS are installed, and
@@ -63,10 +47,8 @@ function(outback_library name)
   set(root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${root}/outback)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/outback/${name} SYMBOLIC)
-  outback_forward_moved_headers(${name})
   target_include_directories(outback_${name} PUBLIC
-    $<BUILD_INTERFACE:${root}> $<BUILD_INTERFACE:${outback_forwarding_folder}/${name}>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    $<BUILD_INTERFACE:${root}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${arg_HEADERS})
   set_target_properties(outback_${name} PROPERTIES EXPORT_NAME ${name} OUTBACK_HEADERS "${headers}")
 endfunction()
@@ -101,4 +83,14 @@ function(outback_program name)
     find_package(TBB REQUIRED COMPONENTS tbbmalloc_proxy)
     target_link_libraries(${name} PRIVATE TBB::tbbmalloc_proxy)
   endif()
+endfunction()
+
+# For a project that builds Outback from its source. Adds the target outback_python, which makes
+# the Python package in python/ under the build folder, with one more game. The header has its Encoder.
+function(outback_python_package game header)
+  cmake_path(ABSOLUTE_PATH header)
+  set(outback_own_game OUTBACK_OWN_GAME=${game} OUTBACK_OWN_GAME_HEADER="${header}")
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  add_subdirectory(${outback_SOURCE_DIR}/tools/python outback-python EXCLUDE_FROM_ALL)
 endfunction()

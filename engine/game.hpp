@@ -112,6 +112,63 @@ concept FormulaGame =
 template <class G>
 concept RepeatingGame = Game<G> && G::can_repeat;
 
+// A game that is drawn only when its State's `plies_left` runs out. A draw is then a game that was
+// cut short, which results and environments report as such.
+template <class G>
+concept CappedGame = Game<G> && G::has_move_cap && requires(typename G::State state) {
+  { state.plies_left } -> std::convertible_to<int>;
+};
+
+// What `solver` asks of a position: can this seat force a win within so many plies?
+struct WinQuestion {
+  Seat attacker;
+  int plies;
+};
+
+// In place of a count of plies to a win: there will be none.
+inline constexpr int never_wins = 255;
+
+// On the plies that the attacker needs to force a win.
+struct WinBounds {
+  int at_least = 1;
+  int at_most = never_wins;
+};
+
+// A game that helps `solver`, which works without help but sees less far. Both members are called
+// only with two seats, in a game that is not over, and must ignore any cap on moves.
+template <class G>
+concept GuidedGame =
+    Game<G> && requires(const G game, typename G::State state, WinQuestion question,
+                        MoveList<G> moves, std::span<int> order) {
+      // Any true bounds. The question tells which are worth working for.
+      { game.win_bounds(state, question) } -> std::same_as<WinBounds>;
+      // Scores the legal moves, higher for those to try sooner. It may first remove moves of the
+      // attacker's that cannot win in time, but not all. It returns the fewest plies that one of
+      // those could win in, or else `never_wins`.
+      { game.order_for_solver(state, question, moves, order) } -> std::same_as<int>;
+    };
+
+// A race that `plan` can plan. Its Solitaire is the mover's race while the others stand still.
+template <class G>
+concept PlannableGame =
+    Game<G> && !HiddenGame<G> &&
+    requires(const G game, typename G::State state, typename G::Move move, MoveList<G> moves,
+             const typename G::Solitaire solitaire, typename G::Solitaire::Position position) {
+      // Throws an InputError if the position cannot be planned.
+      { game.solitaire(state) } -> std::same_as<typename G::Solitaire>;
+      { solitaire.start() } -> std::same_as<decltype(position)>;
+      solitaire.list_moves(position, moves);
+      { solitaire.after(position, move) } -> std::same_as<decltype(position)>;
+      { solitaire.key(position) } -> std::same_as<std::uint64_t>;
+      // Never more than the moves that are needed, and zero only at the finish.
+      { solitaire.fewest_moves(position) } -> std::same_as<int>;
+      // A positive guess at how far the finish is, and a quicker guess at what a move adds to it.
+      { solitaire.cost(position) } -> std::same_as<float>;
+      { solitaire.rough_change(position, move) } -> std::same_as<float>;
+      // The whole position, in which it is the planner's turn unless the game is over.
+      { solitaire.state(position) } -> std::same_as<typename G::State>;
+    };
+
 // A game that random play does not finish. Its playouts are greedy.
 template <class G>
 concept GreedyPlayoutGame = Game<G> && G::greedy_playouts;

@@ -35,4 +35,6 @@ if __name__ == "__main__":
     net = ConvNet()
     outback.train("connect4", folder, time=time, network=net, settings={"search.sims": 24})
     result = outback.match("connect4", outback.SearchBot(net, sims=32), "alphabeta:depth=4", 400)
-    print(f"Against alphabeta:depth=4: {result.score:.1%} ± {100 * result.score_error:.1f}")
+    print(
+        f"Against alphabeta: {result.score:.1%} ({result.score_low:.1%} to {result.score_high:.1%})"
+    )

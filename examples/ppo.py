@@ -73,4 +73,4 @@ for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 100):
     step, columns = collect(step)
     learn(columns)
 result = outback.match("connect4", ppo, "random", games=1000)
-print(f"Against random: {result.score:.1%} ± {100 * result.score_error:.1f}")
+print(f"Against random: {result.score:.1%} ({result.score_low:.1%} to {result.score_high:.1%})")

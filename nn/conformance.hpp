@@ -16,7 +16,7 @@
 #include "outback/engine/episode.hpp"
 #include "outback/engine/playout.hpp"
 #include "outback/engine/scene.hpp"
-#include "outback/nn/signature.hpp"
+#include "outback/nn/models/signature.hpp"
 
 namespace outback::conformance {
 

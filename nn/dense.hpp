@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "outback/engine/game.hpp"
+#include "outback/nn/query.hpp"
 
 namespace outback {
 
@@ -52,10 +52,13 @@ class DenseSamples {
  public:
   virtual ~DenseSamples() = default;
 
-  virtual void observe(int sample, std::span<float> observation) const = 0;
+  // Sets the query's viewer and its dense inputs, but for the actions.
+  virtual void encode(int sample, int history, Query& query) const = 0;
+  virtual void observe(int sample, Seat seat, std::span<float> observation) const = 0;
+  virtual int moves_left(int sample) const = 0;
 
-  std::vector<std::uint8_t> seats;    // for each sample
-  std::vector<std::int32_t> actions;  // for each of their moves
+  std::vector<std::int32_t> actions;  // for each of the samples' moves
+  Values result{};
 };
 
 }  // namespace outback

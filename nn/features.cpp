@@ -22,7 +22,7 @@ bool keeps_to_blocks(const Query& query) {
 
 }  // namespace
 
-void FeatureList::report_overflow() {
+void refuse_more_features() {
   refuse("an encoder gave a position over {} features, which is the most", most_features);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "outback/engine/base/error.hpp"
+#include "outback/engine/episode.hpp"
 #include "outback/nn/dense.hpp"
 #include "outback/nn/query.hpp"
 #include "outback/search/settings.hpp"
@@ -36,7 +37,7 @@ struct FeatureLayout {
   std::string_view head_start;  // its formula and constants, since the weights correct just that
 };
 
-// Each game specialises this, in nn/GAME/encoder.hpp.
+// Each game specialises this, in nn/games/GAME/encoder.hpp.
 template <class G>
 struct Encoder;
 
@@ -76,7 +77,6 @@ void encode_dense(const G& game, const typename G::State& state, Seat viewer,
     Query::Dense& dense = query.dense;
     if (dense.observation.empty())
       dense.observation.resize(Encoder<G>::dense_layout(game).observation_size());
-    dense.viewer = viewer;
     observe(game, state, viewer, dense.observation);
     dense.actions.resize(moves.size());
     for (std::size_t i = 0; i < moves.size(); ++i)
@@ -88,11 +88,25 @@ void encode_dense(const G& game, const typename G::State& state, Seat viewer,
 
 }  // namespace detail
 
+// Adds the last so many of these plies to a query that has been encoded for a dense network.
+template <Game G>
+void encode_history(const G& game, std::span<const Ply<G>> past, int count, Query& query) {
+  if constexpr (DenseGame<G>) {
+    const std::size_t size = query.dense.observation.size();
+    past = past.last(std::min<std::size_t>(count, past.size()));
+    query.dense.history.resize(past.size() * size);
+    for (std::size_t i = 0; i < past.size(); ++i)
+      observe(game, past[i].before, query.viewer,
+              std::span(query.dense.history).subspan(i * size, size));
+  }
+}
+
 // The one way in to an encoder, so that none is ever shown another seat's cards.
 template <LearnableGame G>
 void encode(const G& game, const typename G::State& state, Seat viewer,
             std::span<const typename G::Move> moves, Query& query, bool thorough = false) {
   query.reset(thorough);
+  query.viewer = viewer;
   if (query.inputs != Query::Inputs::sparse) [[unlikely]] {
     detail::encode_dense(game, as_seen_by(game, state, viewer), viewer, moves, query);
     if (query.inputs == Query::Inputs::dense) return query.move_logits.resize(moves.size());

@@ -15,31 +15,13 @@ using Feature = std::uint16_t;
 inline constexpr int most_features = 256;
 
 // Any encoder may be a newcomer's, so this is checked in every build.
-// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): released code takes it as its base.
-class FeatureList : public FixedVector<Feature, most_features> {
- public:
-  void push_back(Feature feature) {
-    make_room(1);
-    FixedVector::push_back(feature);
-  }
-  void grow(int count) {
-    make_room(count);
-    FixedVector::grow(count);
-  }
-  void resize(int wanted) { grow(wanted - size()); }
-
- private:
-  void make_room(int count) const {
-    if (size() + count > most_features) [[unlikely]]
-      report_overflow();
-  }
-  [[noreturn]] static void report_overflow();
-};
-// NOLINTEND(bugprone-derived-method-shadowing-base-method)
+[[noreturn]] void refuse_more_features();
+using FeatureList = FixedVector<Feature, most_features, refuse_more_features>;
 
 // One position as a network sees it. An encoder fills it in, with logits from the game's head
-// start, and a network adds its corrections to those logits.
+// start.
 struct Query {
+  Seat viewer = 0;
   FeatureList features{};
   // By team, the viewer's first. Their softmax is each team's expected score.
   std::array<float, max_seats> team_logits{};
@@ -54,20 +36,18 @@ struct Query {
     std::vector<int> move_block_ends{};
   } limits{};
 
-  // What the network reads. With dense inputs alone there is no head start, and with any it gives
-  // its values directly.
+  // What the network reads.
   enum class Inputs : std::uint8_t { sparse, dense, both } inputs = Inputs::sparse;
   struct Dense {
-    Seat viewer = 0;
     std::vector<float> observation;
     std::vector<std::int32_t> actions;  // for each move
-    Values values{};                    // the answer, by seat
+    std::vector<float> history;         // observations of earlier positions, the latest last
   } dense{};
 
   // A bit for each of the first 32 blocks in which every move has the same row. It is only a hint,
   // with which a network can add those rows once.
   std::uint32_t uniform_move_blocks = 0;
-  // If not, a network may leave the values and the team logits as they are.
+  // If not, a network may leave its answer's values as they are.
   bool wants_values = true;
 
   void reset(bool is_thorough) {

@@ -27,7 +27,7 @@ ensure_environment() {
     echo "  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
     exit 1
   fi
-  echo "Making the environment of $file in $folder (several GB)" >&2
+  echo "Making the environment of $file in $folder" >&2
   rm -rf "$folder"
   "${create[@]}" --yes --quiet --prefix "$folder" --file "$file" >&2
   cp "$file" "$stamp"

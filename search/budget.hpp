@@ -12,6 +12,7 @@ namespace outback {
 
 inline constexpr std::int64_t most_sims = 1'000'000'000;
 inline constexpr int deepest_search = 64;
+inline constexpr int most_megabytes = 65536;
 inline constexpr double longest_ms = 86'400'000;
 
 // How long a bot may think about one move. The first limit reached ends the search.
@@ -26,6 +27,8 @@ struct Budget {
   std::atomic<std::int64_t>* sims_so_far = nullptr;
   // Search even when there is only one move, to learn its value.
   bool analyse = false;
+  // Whether a tree gives the solver a share of an analysis.
+  bool seeks_proofs = true;
 };
 
 // Says when a search must end for a reason other than its count.

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <span>
 
+#include "outback/engine/episode.hpp"
 #include "outback/engine/playout.hpp"
 #include "outback/search/settings.hpp"
 
@@ -20,6 +21,7 @@ struct Leaf {
   bool wants_values;
   bool is_root = false;         // there is one in a search, so it is worth more time
   bool is_second_look = false;  // so is a node that has had many visits
+  std::vector<Ply<G>> past{};  // for an evaluator with a history(): at least so many, if there were
 
   bool is_thorough() const { return is_root || is_second_look; }
 };
@@ -35,21 +37,24 @@ concept Evaluator = std::copyable<E> && requires(E evaluator, const Leaf<G>& lea
   { evaluator.evaluate(leaf, rng) } -> std::same_as<Evaluation>;
 };
 
-// One that is quicker on many leaves at once. It takes them as a list, and calls
-// answer(index, evaluation) for each.
+// One that can take many leaves at once, and let them wait for their answers.
 template <class E, class G>
 concept BatchEvaluator =
-    Evaluator<E, G> && requires(E evaluator, std::span<const Leaf<G>* const> leaves,
-                                void (*answer)(std::size_t, const Evaluation&)) {
-      evaluator.evaluate_all(leaves, answer);
+    Evaluator<E, G> &&
+    requires(E evaluator, std::span<const Leaf<G>* const> leaves, std::size_t leaf) {
+      // Whether even a single leaf should wait, for a batch that other searches share.
+      { evaluator.likes_batches() } -> std::same_as<bool>;
+      // True if the answers are not all known yet. Its owner then gets them, or answer_now() does.
+      { evaluator.ask(leaves) } -> std::same_as<bool>;
+      evaluator.answer_now();
+      { evaluator.answer(leaf) } -> std::same_as<Evaluation>;
     };
 
 // One playout, and no opinion about moves.
 template <Game G>
 class RolloutEvaluator {
  public:
-  explicit RolloutEvaluator(const G& game, const SearchSettings& settings = {})
-      : game_(game), horizon_(settings.rollout_horizon) {}
+  explicit RolloutEvaluator(G game) : game_(std::move(game)) {}
 
   Evaluation evaluate(const Leaf<G>& leaf, Rng& rng) const {
     if (!leaf.wants_values) return {};
@@ -57,14 +62,14 @@ class RolloutEvaluator {
     Values values = values_of(game_, result);
     if constexpr (RepeatingGame<G>) {
       // A sooner win counts for more. Far ahead every move wins, and it could dawdle into the draw.
-      for (float& value : values) value /= 1 + static_cast<float>(plies) / horizon_;
+      constexpr float plies_for_half = 512;
+      for (float& value : values) value /= 1 + static_cast<float>(plies) / plies_for_half;
     }
     return {values};
   }
 
  private:
   G game_;
-  float horizon_;
 };
 
 }  // namespace outback

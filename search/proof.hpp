@@ -18,6 +18,20 @@ struct Proven {
   bool operator==(const Proven&) const = default;
 };
 
+// With two seats.
+constexpr Result result_of(const Proven& proven, Seat mover) {
+  if (proven.outcome == Proven::Outcome::draw) return drawn;
+  return static_cast<Result>(proven.outcome == Proven::Outcome::win ? mover : 1 - mover);
+}
+
+// Higher is better for the mover: quick wins, draws, moves that are not proven, and slow losses.
+constexpr int preference(const std::optional<Proven>& proven) {
+  constexpr int beyond_any_length = 1 << 30;
+  if (!proven) return 0;
+  if (proven->outcome == Proven::Outcome::draw) return 1;
+  return (proven->outcome == Proven::Outcome::win ? 1 : -1) * (beyond_any_length - proven->plies);
+}
+
 namespace detail {
 
 // The same inside a tree, for no seat in particular.

@@ -5,7 +5,7 @@ find_package(reproc++ REQUIRED)
 
 outback_library(selfplay EXCLUDE "/cluster/mpi/"
   HEADERS game_entry.hpp games/any_game.hpp games/bot_entry.hpp games/game_data.hpp games/openings.hpp
-          games/record.hpp bots/bots.hpp bots/ugi/settings.hpp arena/match.hpp arena/ratings.hpp
+          games/record.hpp bots/bot_factory.hpp bots/bots.hpp bots/ugi/settings.hpp arena/match.hpp arena/ratings.hpp arena/requests.hpp
           arena/statistics.hpp training/counters.hpp training/settings.hpp training/train.hpp
           bench/detail/*.hpp bots/detail/*.hpp games/detail/*.hpp training/*/detail/*.hpp)
 outback_batch(outback_selfplay arena/ratings.cpp)

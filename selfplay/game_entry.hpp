@@ -2,10 +2,11 @@
 
 // Where a game's templates are instantiated. Include it in one source file.
 
+#include "outback/search/plan/planner.hpp"
 #include "outback/selfplay/bench/detail/workloads.hpp"
 #include "outback/selfplay/bots/detail/bot_adapter.hpp"
 #include "outback/selfplay/bots/detail/outside_bot.hpp"
-#include "outback/selfplay/training/self_play/detail/self_player.hpp"
+#include "outback/selfplay/training/self_play/detail/search.hpp"
 
 namespace outback {
 
@@ -37,7 +38,7 @@ class GameOf final : public AnyGame {
  public:
   explicit GameOf(const G& game)
       : game_(game),
-        facts_{std::string(G::name),
+        facts_{std::string(Spec(game.spec()).name()),
                game.spec(),
                game.seats(),
                game.teams(),
@@ -47,7 +48,9 @@ class GameOf final : public AnyGame {
                Encoder<G>::training_defaults,
                own_bot_entries<Bots...>(),
                sparse_search<G>(),
-               cast_of(game)} {}
+               cast_of(game),
+               CappedGame<G>,
+               PlannableGame<G>} {}
 
   const Facts& facts() const override { return facts_; }
 
@@ -74,26 +77,43 @@ class GameOf final : public AnyGame {
   std::unique_ptr<AnyBot> bot(const BotConfig& config) const override {
     if (config.make) return config.make();
     if (config.kind == BotKind::ugi) return ugi::make_outside_bot(facts_, config);
-    return std::make_unique<BotOf<G>>(
-        game_,
-        config.kind == BotKind::own ? own_bot(Spec(config.recipe.text)) : make_bot(game_, config),
-        config);
+    if (config.kind != BotKind::own) return make_bot(game_, config);
+    return std::make_unique<BotOf<G>>(game_, own_bot(Spec(config.recipe.text)), config);
   }
 
-  std::unique_ptr<SelfPlayer> self_player(const TrainSettings& settings,
-                                          std::span<const std::string> openings) const override {
-    return self_player(settings, openings, {});
+  RacePlan plan([[maybe_unused]] const AnyEpisode& episode,
+                [[maybe_unused]] const PlanLimits& limits,
+                [[maybe_unused]] const ParallelFor& parallel) const override {
+    RacePlan plan;
+    if constexpr (PlannableGame<G>) {
+      const auto solitaire = game_.solitaire(trajectory_of<G>(episode).episode.state());
+      const auto [moves, optimal] = find_plan<G>(solitaire, limits, parallel);
+      plan = {.moves = {}, .positions = {episode.position()}, .optimal = optimal};
+      for (auto position = solitaire.start(); const auto move : moves) {
+        plan.moves.push_back(game_.move_text(solitaire.state(position), move));
+        position = solitaire.after(position, move);
+        plan.positions.push_back(game_.position_text(solitaire.state(position)));
+      }
+    }
+    return plan;
   }
 
-  std::unique_ptr<SelfPlayer> self_player(const TrainSettings& settings,
-                                          std::span<const std::string> openings,
-                                          const Lineup& lineup) const override {
-    return std::make_unique<SelfPlayerOf<G>>(game_, *this, settings, openings, lineup);
+  std::unique_ptr<AnyBot> self_play_bot(
+      const BotConfig& config, SelfPlayContext& context,
+      const std::shared_ptr<const Network>& network) const override {
+    if (config.kind == BotKind::mcts)
+      return std::make_unique<SelfPlayBot<G, RolloutEvaluator<G>>>(game_, config, context, network);
+    return std::make_unique<SelfPlayBot<G, NetEvaluator<G>>>(game_, config, context, network);
+  }
+
+  std::unique_ptr<AnyEpisode> self_play_opening(SelfPlayContext& context,
+                                                std::string_view listed) const override {
+    return detail::self_play_opening(game_, context, listed);
   }
 
   void rebuild_features(GameData& data) const override {
     const auto replayed = replay_whole(*this, data.record);
-    detail::rebuild_features(static_cast<EpisodeOf<G>&>(*replayed).trajectory.episode, data);
+    detail::rebuild_features(trajectory_of<G>(*replayed).episode, data);
   }
 
   Workload workload(Engine part, const std::shared_ptr<const Network>& network,

@@ -39,14 +39,28 @@ if(OUTBACK_PYTHON)
   endforeach()
 endif()
 
-# What the thread sanitizer runs: the shared tree, the pool, and training.
+# What the thread sanitizer runs: the shared tree, the pool, the batcher, and training.
 outback_program(outback_thread_tests EXCLUDE_FROM_ALL
-  search/threads_test.cpp engine/worker_pool_test.cpp threads/training.cpp support/scratch.cpp)
+  search/threads_test.cpp engine/worker_pool_test.cpp selfplay/jobs_test.cpp threads/training.cpp
+  support/scratch.cpp)
 target_include_directories(outback_thread_tests PRIVATE .)
 target_link_libraries(outback_thread_tests PRIVATE outback::selfplay GTest::gtest_main)
 
 outback_program(outback_benchmarks benchmarks/main.cpp)
 target_link_libraries(outback_benchmarks PRIVATE outback::tools benchmark::benchmark)
+add_test(NAME Benchmarks.RunOnce COMMAND outback_benchmarks --benchmark_min_time=1x)
+
+# What the address and undefined-behaviour sanitizers run: the rules, the search and inference.
+outback_program(outback_core_tests EXCLUDE_FROM_ALL
+  engine/conformance_test.cpp engine/rules_test.cpp engine/text_test.cpp search/hidden_test.cpp
+  search/leaf_batch_test.cpp search/root_test.cpp search/search_test.cpp nn/model_file_test.cpp
+  nn/network_test.cpp support/scratch.cpp)
+outback_batch(outback_core_tests)
+# The list of games is only a header.
+target_include_directories(outback_core_tests PRIVATE . ${PROJECT_BINARY_DIR}/include/tools)
+target_compile_definitions(outback_core_tests PRIVATE ${parser_definitions})
+target_link_libraries(outback_core_tests PRIVATE
+  outback::nn Eigen3::Eigen GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
 
 if(OUTBACK_SANITIZE MATCHES fuzzer)
   outback_program(outback_fuzz fuzz/main.cpp ${parsers} support/scratch.cpp)

@@ -2,9 +2,9 @@
 
 // The list of games. The program and the conformance tests both take it from here.
 
-#include "outback/nn/billabong/encoder.hpp"
-#include "outback/nn/connect4/encoder.hpp"
-#include "outback/nn/jackaroo/encoder.hpp"
+#include "outback/nn/games/billabong/encoder.hpp"
+#include "outback/nn/games/connect4/encoder.hpp"
+#include "outback/nn/games/jackaroo/encoder.hpp"
 
 namespace outback {
 

@@ -37,6 +37,11 @@ std::string duration_text(double seconds) {
   return formatted("{}h{:02}m", whole / 3600, whole / 60 % 60);
 }
 
+std::string count_text(std::int64_t done, std::int64_t total, std::int64_t before, double seconds) {
+  return formatted("{} of {} games, {} a second", with_commas(done), with_commas(total),
+                   abbreviated(static_cast<double>(done - before) / seconds));
+}
+
 std::string or_dash(std::optional<double> value, std::string_view format, double scale) {
   if (!value) return "-";
   const double scaled = *value * scale;

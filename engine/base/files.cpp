@@ -5,9 +5,12 @@
 #include <cstdio>
 #include <fstream>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <system_error>
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -38,6 +41,26 @@ bool write_all(const File& file, std::span<const std::string_view> pieces) {
 
 std::system_error write_error(const fs::path& path) {
   return {errno, std::generic_category(), "cannot write " + quote(path.string())};
+}
+
+// The descriptors of the locks that this process holds. A forked child would share them, and so
+// keep a folder locked for as long as it lived.
+struct HeldLocks {
+  std::mutex mutex;
+  std::set<int> descriptors;
+};
+
+HeldLocks& held_locks() {
+  static HeldLocks* const held = [] {
+    ::pthread_atfork([] { held_locks().mutex.lock(); }, [] { held_locks().mutex.unlock(); },
+                     [] {
+                       for (const int each : held_locks().descriptors) ::close(each);
+                       held_locks().descriptors.clear();
+                       held_locks().mutex.unlock();
+                     });
+    return new HeldLocks;  // never destroyed, since threads can outlive main()
+  }();
+  return *held;
 }
 
 }  // namespace
@@ -88,9 +111,13 @@ void make_folder(const fs::path& folder) {
 
 FolderLock::FolderLock(const fs::path& folder) {
   make_folder(folder);
+  const std::scoped_lock lock(held_locks().mutex);
   descriptor_ = ::open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor_ < 0) refuse("cannot write in {}: {}", quote(folder.string()), last_error());
-  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) {
+    held_locks().descriptors.insert(descriptor_);
+    return;
+  }
   const int cause = errno;
   ::close(descriptor_);
   if (cause == EWOULDBLOCK)
@@ -99,6 +126,11 @@ FolderLock::FolderLock(const fs::path& folder) {
          quote(folder.string()), std::generic_category().message(cause));
 }
 
-FolderLock::~FolderLock() { ::close(descriptor_); }
+FolderLock::~FolderLock() {
+  const std::scoped_lock lock(held_locks().mutex);
+  if (held_locks().descriptors.erase(descriptor_) == 0) return;  // this is a forked child
+  ::flock(descriptor_, LOCK_UN);  // a child that has just been forked may not have closed it yet
+  ::close(descriptor_);
+}
 
 }  // namespace outback

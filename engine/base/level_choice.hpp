@@ -8,9 +8,11 @@
 
 namespace outback {
 
-// The suffix of the level that is named, or of the best one if the name is empty. `supported` has a
-// bit for each of Highway's targets. Throws an InputError for a level that is not among them.
-std::string_view choose_level(std::string_view name, std::int64_t supported);
+enum class VectorLevel : std::uint8_t { sse2, avx2, avx3_dl };
+
+// The suffix of the level that is named, or of the CPU's best if the name is empty. Throws an
+// InputError for a level above that.
+std::string_view choose_level(std::string_view name, VectorLevel best);
 
 // Loads a module at the level in OUTBACK_ISA, or else at this CPU's best, and returns its entry
 // point.

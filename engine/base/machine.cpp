@@ -46,7 +46,11 @@ bool sync_to_disk(int descriptor) {
 
 #else
 
+#include <algorithm>
+#include <array>
 #include <fstream>
+
+#include <sched.h>
 
 #include "outback/engine/base/text.hpp"
 
@@ -70,6 +74,20 @@ std::optional<double> resident_megabytes() {
 }
 
 bool sync_to_disk(int descriptor) { return ::fsync(descriptor) == 0; }
+
+int available_threads() {
+  std::array<cpu_set_t, 8> allowed{};  // the kernel refuses a set with room for too few CPUs
+  ::sched_getaffinity(0, sizeof allowed, allowed.data());
+  return std::clamp(CPU_COUNT_S(sizeof allowed, allowed.data()), 1, most_threads);
+}
+
+int rank_on_this_machine() {
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+    if (const auto rank = to_integer(environment_variable(name)))
+      return static_cast<int>(std::clamp<std::int64_t>(*rank, 0, most_threads));
+  }
+  return 0;
+}
 
 }  // namespace outback
 

@@ -10,6 +10,12 @@
 
 namespace outback {
 
+inline constexpr int most_threads = 1024;
+// The cores that this process may use.
+int available_threads();
+// From 0, among the ranks that an MPI launcher has started here.
+int rank_on_this_machine();
+
 std::string cpu_name();
 // Of this process.
 std::filesystem::path program_path();

@@ -52,6 +52,9 @@ class Rng {
  public:
   explicit constexpr Rng(std::uint64_t seed) : state_(seed) {}
 
+  // A seed that would go on from here.
+  constexpr std::uint64_t state() const { return state_; }
+
   constexpr std::uint64_t next() {
     state_ += 0xa0761d6478bd642f;
     const Uint128 product = Uint128{state_} * (state_ ^ 0xe7037ed1a0b428db);

@@ -23,6 +23,17 @@ bool accepts(const Key& key, std::string_view given) {
   return given.size() > dot + 1 && given.starts_with(key.name.substr(0, dot + 1));
 }
 
+// Between quotes, two in a row stand for one, as in CSV.
+std::string without_quotes(std::string_view text) {
+  std::string value;
+  const auto pieces = split(text, '"');
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const bool doubled = i % 2 == 0 && i > 0 && i + 1 < pieces.size() && pieces[i].empty();
+    value += doubled ? "\"" : pieces[i];
+  }
+  return value;
+}
+
 }  // namespace
 
 Spec::Spec(std::string_view text) {
@@ -53,8 +64,7 @@ void Spec::read_entry(std::string_view& rest) {
       in_quotes ^= rest[end] == '"';
     }
     if (in_quotes) refuse("the value of {} has no closing quote", quote(key));
-    value = trim(rest.substr(0, end));
-    std::erase(value, '"');
+    value = without_quotes(trim(rest.substr(0, end)));
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
   if (value.empty()) refuse("the key {} has no value", quote(key));
@@ -65,8 +75,9 @@ std::string Spec::text() const {
   std::vector<std::string> parts;
   for (const auto& [key, value] : entries_) {
     if (key == command_key) continue;
-    const bool plain = value.find_first_of(",+") == std::string::npos && trim(value) == value;
-    parts.push_back(formatted("{0}={1}{2}{1}", key, plain ? "" : "\"", value));
+    const bool plain = value.find_first_of(",+\"") == std::string::npos && trim(value) == value;
+    parts.push_back(
+        formatted("{0}={1}{2}{1}", key, plain ? "" : "\"", join(split(value, '"'), "\"\"")));
   }
   if (const auto command = find(command_key)) {
     parts.push_back(formatted("{}={}", command_key, *command));

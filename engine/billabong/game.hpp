@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "outback/engine/billabong/detail/movegen.hpp"
+#include "outback/engine/billabong/endgame.hpp"
+#include "outback/engine/billabong/solitaire.hpp"
 #include "outback/engine/billabong/state.hpp"
 #include "outback/engine/game.hpp"
 #include "outback/engine/story.hpp"
@@ -15,6 +17,7 @@ class Billabong {
  public:
   using State = billabong::State;
   using Move = billabong::Move;
+  using Solitaire = billabong::Solitaire;
 
   static constexpr std::string_view name = "billabong";
   static constexpr std::string_view summary = "a kangaroo race of chained jumps around a lake";
@@ -24,6 +27,7 @@ class Billabong {
   }};
   static constexpr auto seat_names = seat_colours;
   static constexpr int max_moves = billabong::max_moves;
+  static constexpr bool has_move_cap = true;
   static constexpr bool can_repeat = true;
   static constexpr bool greedy_playouts = true;
 
@@ -58,7 +62,7 @@ class Billabong {
     mob[move.kangaroo()] = move.to();
     if (state.to_place > 0) {
       --state.to_place;
-    } else if (move.to() == billabong::finished && has_finished(mob)) {
+    } else if (move.to() == billabong::finished && billabong::count_unfinished(mob) == 0) {
       state.result = static_cast<Result>(state.turn);
     } else if (--state.plies_left == 0) {
       state.result = drawn;
@@ -94,6 +98,10 @@ class Billabong {
     return lowest_rival - cost(state.mobs[seat]);
   }
 
+  static constexpr auto win_bounds = billabong::win_bounds;
+  static constexpr auto order_for_solver = billabong::order_for_solver;
+  Solitaire solitaire(const State& state) const { return {state, players_}; }
+
   State parse_position(std::string_view text) const;
   static Move parse_move(const State& state, std::string_view text);
   std::string position_text(const State& state) const;
@@ -110,10 +118,6 @@ class Billabong {
  private:
   static constexpr int default_max_turns = 200;
 
-  static bool has_finished(const billabong::Mob& mob) {
-    return std::ranges::count(mob, billabong::finished) == billabong::kangaroos_each;
-  }
-
   static int cost(const billabong::Mob& mob) {
     int sum = 0;
     for (const auto spot : mob) sum += billabong::cost[spot];
@@ -129,6 +133,7 @@ class Billabong {
   int max_turns_;
 };
 
-static_assert(FormulaGame<Billabong> && ShownGame<Billabong> && ToldGame<Billabong>);
+static_assert(FormulaGame<Billabong> && ShownGame<Billabong> && ToldGame<Billabong> &&
+              GuidedGame<Billabong> && PlannableGame<Billabong>);
 
 }  // namespace outback

@@ -103,7 +103,7 @@ void Billabong::settle_race(State& state) const {
   state.to_place = 0;
   for (Seat seat = 0; seat < players_; ++seat) {
     std::ranges::replace(state.mobs[seat], unplaced, finished);
-    if (!has_finished(state.mobs[seat])) continue;
+    if (count_unfinished(state.mobs[seat]) > 0) continue;
     if (state.result != unfinished) refuse("more than one colour has no kangaroos left");
     state.result = static_cast<Result>(seat);
   }

@@ -15,6 +15,10 @@ inline int count_placed(const Mob& mob) {
   return kangaroos_each - static_cast<int>(std::ranges::count(mob, unplaced));
 }
 
+inline int count_unfinished(const Mob& mob) {
+  return kangaroos_each - static_cast<int>(std::ranges::count(mob, finished));
+}
+
 struct State {
   std::array<Mob, max_seats> mobs;  // by colour, in no order; `unplaced` for colours not in play
   std::int32_t plies_left;          // race moves until the draw

@@ -47,6 +47,26 @@ inline bool has_four(Bitboard stones) {
   return !hn::AllBits0(tag, fours);
 }
 
+// The empty cells that would complete four.
+constexpr Bitboard winning_cells(Bitboard stones, Bitboard occupied) {
+  Bitboard completing = 0;
+  for (const int step : line_steps) {
+    const Bitboard after_two = stones << step & stones << 2 * step;
+    const Bitboard before_two = stones >> step & stones >> 2 * step;
+    completing |= after_two & (stones << 3 * step | stones >> step);
+    completing |= before_two & (stones >> 3 * step | stones << step);
+  }
+  return completing & all_cells & ~occupied;
+}
+
+// The playable cells after which the rival cannot win at once.
+constexpr Bitboard safe_cells(Bitboard rival, Bitboard occupied) {
+  const Bitboard threatened = winning_cells(rival, occupied);
+  const Bitboard urgent = threatened & playable(occupied);
+  if ((urgent & (urgent - 1)) != 0) return 0;
+  return (urgent != 0 ? urgent : playable(occupied)) & ~(threatened >> 1);
+}
+
 // The columns that are not full: a byte for each, in order from the lowest, then their count.
 class OpenColumns {
  public:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cstdlib>
 #include <cstring>
 
 #include "outback/engine/connect4/board.hpp"
@@ -76,6 +78,34 @@ class Connect4 {
 
   static int formula(const State& /*state*/, Seat /*seat*/) { return 0; }
 
+  // Exact for the next two plies.
+  static WinBounds win_bounds(const State& state, WinQuestion question) {
+    using namespace connect4;
+    constexpr WinBounds never{never_wins};
+    const bool attacks = question.attacker == turn(state);
+    const Bitboard rival = state.own ^ state.occupied;
+    if ((winning_cells(state.own, state.occupied) & playable(state.occupied)) != 0)
+      return attacks ? WinBounds{1, 1} : never;
+    if (safe_cells(rival, state.occupied) == 0) return attacks ? never : WinBounds{2, 2};
+    const int plies = attacks ? 3 : 4;
+    const bool has_room = has_four(all_cells & ~(attacks ? rival : state.own));
+    return has_room && state.plies + plies <= cells ? WinBounds{plies} : never;
+  }
+
+  // A win, then the most threats made, and then the nearest to the middle.
+  static int order_for_solver(const State& state, WinQuestion /*question*/,
+                              std::span<const Move> moves, std::span<int> order) {
+    using namespace connect4;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const Bitboard stone = landing(state.occupied, moves[i]);
+      const Bitboard own = state.own | stone;
+      const int threats =
+          has_four(own) ? cells : std::popcount(winning_cells(own, state.occupied | stone));
+      order[i] = columns * threats - std::abs(moves[i] - columns / 2);
+    }
+    return never_wins;
+  }
+
   static State parse_position(std::string_view text);
   static Move parse_move(const State& state, std::string_view text);
   static std::string position_text(const State& state);
@@ -87,6 +117,6 @@ class Connect4 {
   static std::vector<Move> reference_moves(const State& state);
 };
 
-static_assert(FormulaGame<Connect4> && ShownGame<Connect4>);
+static_assert(FormulaGame<Connect4> && ShownGame<Connect4> && GuidedGame<Connect4>);
 
 }  // namespace outback

@@ -32,6 +32,7 @@ class Jackaroo {
   }};
   static constexpr auto seat_names = seat_colours;
   static constexpr int max_moves = jackaroo::max_moves;
+  static constexpr bool has_move_cap = true;
 
   explicit Jackaroo(const Spec& spec) : rules_(jackaroo::Rules::from(spec)) {}
 
@@ -55,6 +56,11 @@ class Jackaroo {
     for (Seat seat = 0; seat < jackaroo::seats; ++seat) {
       if (seat != viewer) state.hands[seat] = {};
     }
+  }
+  // Gives the position before a move the hands that it must have had, from the one just after.
+  static void recall_hands(State& before, Move move, const State& after) {
+    before.hands = after.hands;
+    before.hands[before.turn] += move.cards();
   }
   static bool knows(const State& state, Seat seat) { return state.hidden_cards(seat) == 0; }
 

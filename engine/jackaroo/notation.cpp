@@ -72,11 +72,11 @@ void parse_hands(std::string_view text, State& state, Cards& counted) {
   const auto hands = four_parts(text, '/', "hands");
   for (Seat seat = 0; seat < seats; ++seat) {
     std::string known(hands[seat]);
-    if (known.empty()) refuse("seat {}'s hand is missing: write - for an empty one", seat);
+    if (known.empty()) refuse("{}'s hand is missing: write - for an empty one", seat_colours[seat]);
     const auto hidden = std::erase(known, '?');
     state.hands[seat] = parse_cards(known, counted);
     const auto size = state.hands[seat].size() + hidden;
-    if (size > largest_hand) refuse("seat {} holds more than five cards", seat);
+    if (size > largest_hand) refuse("{} holds more than five cards", seat_colours[seat]);
     state.hand_sizes[seat] = size;
   }
 }
@@ -154,7 +154,7 @@ State Jackaroo::parse_position(std::string_view text) const {
   for (const int size : state.hand_sizes) cards += size;
   if (cards > deck_size) refuse("the hands and the Fire Pile hold more than 52 cards");
   if (state.hand_sizes[state.turn] == 0 && !state.hands_are_empty()) {
-    refuse("seat {} is to move but holds no card", state.turn);
+    refuse("{} is to move but holds no card", seat_colours[state.turn]);
   }
   for (Team team = 0; team < 2; ++team) {
     if (!all_safe(state.board[team] & state.board[partner_of(team)])) continue;

@@ -76,6 +76,16 @@ std::vector<Holding> Sampler::holdings() const {
   return found;
 }
 
+bool Sampler::allows(const State& state) const {
+  for (Seat seat = 0; seat < seats; ++seat) {
+    for (Rank rank = 0; rank < ranks; ++rank) {
+      const int added = state.hands[seat].count(rank) - view_.hands[seat].count(rank);
+      if (added < 0 || (added > 0 && !can_take(seat, rank, lacking_[seat]))) return false;
+    }
+  }
+  return true;
+}
+
 State Sampler::sample(Rng& rng) const {
   State state = view_;
   auto lacking = lacking_;

@@ -22,6 +22,8 @@ class Sampler {
   // Throws an InputError if no hands fit the moves.
   void observe(const Jackaroo& game, State origin, std::span<const Move> history);
   State sample(Rng& rng) const;
+  // Whether a state's hands are among those that sample() can give.
+  bool allows(const State& state) const;
   // Exact, for each rank and each seat with a hidden card.
   std::vector<Holding> holdings() const;
 

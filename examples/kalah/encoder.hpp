@@ -28,4 +28,21 @@ struct outback::Encoder<Kalah> {
       set_move(i, {sowing(moves[i] * counts + state.sides[viewer][moves[i]])}, 0);
     }
   }
+
+  // What Python sees: each side's pits and store, the viewer's first.
+  static DenseLayout dense_layout(const Kalah& /*game*/) {
+    return {{2, Kalah::pits + 1}, Kalah::pits};
+  }
+
+  static void observe(const Kalah& /*game*/, const Kalah::State& state, Seat viewer,
+                      std::span<float> observation) {
+    auto next = observation.begin();
+    for (const Seat seat : {viewer, 1 - viewer}) {
+      for (const float count : state.sides[seat]) *next++ = count / Kalah::seeds;
+    }
+  }
+
+  static int action_index(const Kalah& /*game*/, const Kalah::State& /*state*/, Kalah::Move pit) {
+    return pit;
+  }
 };

@@ -13,6 +13,8 @@ void RootMoves::start(const SearchSettings& settings, const Position& position, 
   seat_ = position.seat;
   team_ = position.team;
   evaluation_ = position.values;
+  first_repeat_ = position.moves - position.repeats;
+  draw_ = position.draw;
   sims_ = most_visits_ = 0;
   won_ = false;
   moves_.assign(position.moves, {});
@@ -41,7 +43,9 @@ void RootMoves::add(int move, const Findings& findings) {
       total += entry.proof.known() ? total / weight_before * findings.weight : findings.total[seat];
     }
   }
-  if (findings.proof.known()) entry.proof = findings.proof;
+  // A win that needs a repeat might go round for ever, since a tree's wins are not the quickest.
+  if (findings.proof.known() && (move < first_repeat_ || !findings.proof.wins(team_)))
+    entry.proof = findings.proof;
   won_ |= entry.proof.wins(team_);
   sims_ += findings.visits;
   most_visits_ = std::max(most_visits_, entry.visits);
@@ -54,15 +58,19 @@ std::optional<Values> RootMoves::values(int move) const {
   for (Seat seat = 0; seat < max_seats; ++seat) {
     values[seat] = static_cast<float>(entry.total[seat] / static_cast<double>(entry.weight));
   }
-  return values;
+  return move >= first_repeat_ && values[seat_] > draw_[seat_] ? draw_ : values;
 }
 
 float RootMoves::value(int move) const {
   const Entry& entry = moves_[move];
-  if (entry.visits == 0) return own_value();
-  return static_cast<float>(entry.total[seat_] / static_cast<double>(entry.weight));
+  const float found =
+      entry.visits == 0
+          ? own_value()
+          : static_cast<float>(entry.total[seat_] / static_cast<double>(entry.weight));
+  return move < first_repeat_ ? found : std::min(found, draw_[seat_]);
 }
 
+// The scale of sigma(q) in Danihelka et al. (2022), equation 8.
 float RootMoves::value_scale() const {
   return settings_->value_weight * (1 + static_cast<float>(most_visits_) / settings_->value_visits);
 }
@@ -86,9 +94,9 @@ std::vector<float> RootMoves::priors() const {
   return priors;
 }
 
-// A move that was not tried is completed with a mix of the root's own evaluation and the tried
-// moves' values, weighted by their priors.
-void RootMoves::improve(std::span<float> logits) const {
+// v_mix in Danihelka et al. (2022), appendix D: the root's own evaluation, mixed with the tried
+// moves' values as weighted by their priors.
+float RootMoves::mixed_value() const {
   const float highest = std::ranges::max(moves_, {}, &Entry::logit).logit;
   float tried_total = 0;
   float tried_weight = 1e-30F;
@@ -99,7 +107,12 @@ void RootMoves::improve(std::span<float> logits) const {
     tried_weight += prior;
   }
   const auto all_visits = static_cast<float>(sims_);
-  const float untried = (own_value() + all_visits * tried_total / tried_weight) / (1 + all_visits);
+  return (own_value() + all_visits * tried_total / tried_weight) / (1 + all_visits);
+}
+
+// The improved policy of their equation 11, in which a move that was not tried has the mixed value.
+void RootMoves::improve(std::span<float> logits) const {
+  const float untried = mixed_value();
   const float scale = value_scale();
   for (int move = 0; move < size(); ++move) {
     logits[move] += scale * (visits(move) > 0 ? value(move) : untried);

@@ -22,6 +22,8 @@ class RootMoves {
     int moves;
     std::span<const float> logits{};  // none for a uniform prior
     std::optional<Values> values{};   // the evaluator's, before any search
+    int repeats = 0;                  // the last so many moves make a board for a second time
+    Values draw{};                    // the most that such a move is worth
   };
 
   // What some simulations of one move found.
@@ -44,6 +46,9 @@ class RootMoves {
   std::int64_t sims() const { return sims_; }
   // Whether some move is proven to win.
   bool is_won() const { return won_; }
+
+  // The moves before this one make new boards.
+  int first_repeat() const { return first_repeat_; }
 
   float logit(int move) const { return moves_[move].logit; }
   std::int64_t visits(int move) const { return moves_[move].visits; }
@@ -78,6 +83,8 @@ class RootMoves {
   void improve(std::span<float> logits) const;
 
  private:
+  float mixed_value() const;
+
   struct Entry {
     float logit = 0;
     float prior_score = 0;
@@ -96,6 +103,8 @@ class RootMoves {
   Team team_ = 0;
   std::optional<Values> evaluation_;
   std::vector<Entry> moves_;
+  int first_repeat_ = 0;
+  Values draw_{};
   std::int64_t sims_ = 0;
   std::int64_t most_visits_ = 0;
   bool won_ = false;

@@ -17,7 +17,8 @@ void Race::start(const RootMoves& root, std::optional<std::int64_t> /*sims*/) {
 
 RootPolicy::Phase Race::next_phase(const RootMoves& root) {
   if (visits_ > 0) drop_trailing_moves(root);
-  visits_ += std::max<std::int64_t>(1, visits_ / root.settings().race_steps);
+  constexpr int growth_parts = 16;  // each round adds one part in this
+  visits_ += std::max<std::int64_t>(1, visits_ / growth_parts);
   return {std::span(order_).first(running_), visits_};
 }
 

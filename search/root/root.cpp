@@ -49,10 +49,23 @@ std::optional<Root::Assignment> Root::claim(bool owes_results) {
   return Assignment{*move, first, static_cast<int>(count)};
 }
 
+// A repeat is played only if the best new move is worse, whatever their priors.
+int Root::best() const {
+  const int best = best_before(moves_.size());
+  if (best < moves_.first_repeat()) return best;
+  const int fresh = best_before(moves_.first_repeat());
+  // Once those that were tried have all lost, the position's own value says little of the rest.
+  const bool is_doubtful = moves_.visits(fresh) == 0 &&
+                           std::ranges::any_of(std::views::iota(0, moves_.first_repeat()),
+                                               [&](int move) { return moves_.loses(move); });
+  return is_doubtful || moves_.loses(fresh) || moves_.value(fresh) < moves_.value(best) ? best
+                                                                                        : fresh;
+}
+
 // Proofs come first. Then only moves that were searched as far as the last finalists can win,
 // since the others' values are less sure.
-int Root::best() const {
-  const auto all = std::views::iota(0, moves_.size());
+int Root::best_before(int end) const {
+  const auto all = std::views::iota(0, end);
   const auto visits = [&](int move) { return moves_.visits(move); };
   std::int64_t enough = std::max<std::int64_t>(deepest_phase_, 1);
   if (!phase_.moves.empty())

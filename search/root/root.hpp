@@ -36,6 +36,7 @@ class Root {
 
  private:
   std::optional<int> furthest_behind() const;
+  int best_before(int end) const;
 
   std::unique_ptr<RootPolicy> policy_;
   RootMoves moves_;

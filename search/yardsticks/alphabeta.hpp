@@ -17,7 +17,7 @@ class AlphaBetaBot final : public Bot<G> {
   using State = typename G::State;
   using Move = typename G::Move;
 
-  explicit AlphaBetaBot(const G& game) : game_(game) {}
+  explicit AlphaBetaBot(G game) : game_(std::move(game)) {}
 
   Decision<Move> decide(const View<G>& view, const Budget& budget, Rng& rng) override {
     const State& state = view.now();

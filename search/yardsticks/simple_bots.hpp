@@ -8,7 +8,7 @@ namespace outback {
 template <Game G>
 class RandomBot final : public Bot<G> {
  public:
-  explicit RandomBot(const G& game) : game_(game) {}
+  explicit RandomBot(G game) : game_(std::move(game)) {}
 
   Decision<typename G::Move> decide(const View<G>& view, const Budget& /*budget*/,
                                     Rng& rng) override {
@@ -25,7 +25,7 @@ class RandomBot final : public Bot<G> {
 template <Game G>
 class GreedyBot final : public Bot<G> {
  public:
-  explicit GreedyBot(const G& game) : game_(game) {}
+  explicit GreedyBot(G game) : game_(std::move(game)) {}
 
   Decision<typename G::Move> decide(const View<G>& view, const Budget& /*budget*/,
                                     Rng& rng) override {

@@ -82,7 +82,7 @@ void number_equal_labels(std::span<Entrant> entrants) {
 }
 
 std::optional<Manifest> settle_entrants(const std::optional<std::filesystem::path>& folder,
-                                        std::span<Entrant> entrants, const Warn& notice) {
+                                        std::span<Entrant> entrants, Observer& observer) {
   std::optional<Manifest> kept;
   if (folder) {
     std::error_code missing;
@@ -92,8 +92,8 @@ std::optional<Manifest> settle_entrants(const std::optional<std::filesystem::pat
   for (Entrant& entrant : entrants) {
     const Manifest::Member* member = kept ? kept->member_for(entrant, entrants) : nullptr;
     if (member != nullptr && member->label != entrant.label) {
-      notice(formatted("{} has the weights of {}, and goes on under that name",
-                       quote(entrant.label), quote(member->label)));
+      observer.notice(formatted("{} has the weights of {}, and goes on under that name",
+                                quote(entrant.label), quote(member->label)));
       entrant.label = member->label;
       if (entrant.partners.size() == 1) entrant.partners[0].label = member->label;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "outback/engine/base/error.hpp"
+#include "outback/engine/base/observer.hpp"
 #include "outback/selfplay/arena/manifest.hpp"
 #include "outback/selfplay/bots/bot_factory.hpp"
 
@@ -22,6 +23,6 @@ std::vector<Entrant> read_entrants(BotFactory& factory, std::span<const std::str
 // bot, so that the two do not swap seats and play a game again, unless the folder numbers its games
 // so.
 std::optional<Manifest> settle_entrants(const std::optional<std::filesystem::path>& folder,
-                                        std::span<Entrant> entrants, const Warn& notice);
+                                        std::span<Entrant> entrants, Observer& observer);
 
 }  // namespace outback

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "outback/engine/base/files.hpp"
-#include "outback/engine/base/jobs.hpp"
 #include "outback/engine/base/json.hpp"
 #include "outback/engine/base/text.hpp"
-#include "outback/nn/shipped.hpp"
+#include "outback/nn/models/shipped.hpp"
+#include "outback/selfplay/cluster/jobs.hpp"
 #include "outback/selfplay/storage/record_file.hpp"
 
 namespace outback {
@@ -31,12 +31,6 @@ void insert_into_file(const std::filesystem::path& path, const Insertions& inser
   write_file(path, pieces);
 }
 
-// Just inside the brace that opens the reader's line.
-std::uintmax_t offset_of_first_key(const RecordReader& reader) {
-  const std::string& line = reader.line();
-  return reader.bytes_read() - (reader.ends_line() ? 1 : 0) - line.size() + line.find('{') + 1;
-}
-
 // None unless the game is between two of the entrants.
 std::vector<const BotConfig*> seated_bots(const GameRecord& record, const Results& results) {
   if (record.sides.size() != 2 || record.game != results.game().facts().spec) return {};
@@ -57,14 +51,19 @@ LuckMeter::LuckMeter(const AnyGame& game) : game_(game) {
   network_ = make_network(*model);
 }
 
+Scoring scoring_for(const AnyGame& game, bool correct_luck) {
+  if (!correct_luck) return Scoring::raw;
+  in_context("--correct-luck", [&] { static_cast<void>(LuckMeter(game)); });
+  return Scoring::luck_corrected;
+}
+
 std::vector<double> LuckMeter::measure(const AnyEpisode& played, const GameRecord& record,
                                        std::span<const BotConfig* const> by_seat) const {
   DealJudges judges{network_.get()};
   std::ranges::transform(by_seat, judges.seats.begin(), [&](const BotConfig* bot) {
     const Network* own = bot->network.get();
     // A deep network would take too long.
-    if (own == nullptr || own->prefers_batches() || own->inputs() != Query::Inputs::sparse)
-      return DealJudges::StandIn{network_.get()};
+    if (own == nullptr || own->traits.batch > 1) return DealJudges::StandIn{network_.get()};
     return DealJudges::StandIn{
         own, bot->budget.sims == 0 && bot->search.noise == 0 && bot->search.prior_weight == 0};
   });
@@ -79,28 +78,26 @@ void LuckMeter::add_to_file(const std::filesystem::path& path, const Results& re
                             const std::function<void(double done)>& progress) const {
   RecordReader reader(path);
   Insertions insertions;
-  const auto next = [&]() -> Job {
+  cluster::run_jobs({threads, {}, deadline}, [&]() -> std::optional<cluster::Job> {
     while (!deadline.passed() && reader.next()) {
       const GameRecord heading = in_context(reader.context(), [&] { return reader.record(false); });
-      if (!heading.luck.empty()) continue;
       const auto by_seat = seated_bots(heading, results);
-      if (by_seat.empty()) continue;
-      return
-          [&, by_seat, line = reader.line(), context = reader.context(), done = reader.share_read(),
-           offset = offset_of_first_key(reader)](int /*worker*/) -> Delivery {
-            const Json luck = in_context(context, [&] {
-              const GameRecord record = GameRecord::from_json(line);
-              return measure(*replay(game_, record, record.moves.size()), record, by_seat);
-            });
-            return [&, offset, done, text = "\"luck\":" + json_text(luck) + ","] {
-              insertions.emplace_back(offset, text);
-              progress(done);
-            };
-          };
+      if (!heading.luck.empty() || by_seat.empty()) continue;
+      return cluster::Job{[&, by_seat, line = reader.line(), context = reader.context(),
+                           offset = reader.offset() + 1,
+                           done = reader.share_read()](Questions&) -> cluster::Delivery {
+        const auto luck = in_context(context, [&] {
+          const GameRecord record = GameRecord::from_json(line);
+          return measure(*replay(game_, record, record.moves.size()), record, by_seat);
+        });
+        return [&, luck, offset, done] {
+          insertions.emplace_back(offset, "\"luck\":" + json_text(Json(luck)) + ",");
+          progress(done);
+        };
+      }};
     }
-    return {};
-  };
-  run_jobs(threads, next);
+    return std::nullopt;
+  });
   if (!insertions.empty()) insert_into_file(path, insertions);
   if (deadline.passed()) throw Interrupted();
 }

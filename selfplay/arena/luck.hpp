@@ -31,4 +31,7 @@ class LuckMeter {
   std::shared_ptr<const Network> network_;
 };
 
+// Throws an InputError if the game's luck cannot be corrected.
+Scoring scoring_for(const AnyGame& game, bool correct_luck);
+
 }  // namespace outback

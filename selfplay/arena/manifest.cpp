@@ -16,7 +16,8 @@ namespace {
 std::string as_stored(const std::string& text) { return StrictJson::parse(json_text(Json(text))); }
 
 Manifest::Member read_member(const StrictJson& entrant) {
-  Manifest::Member member{entrant.at("name"), entrant.at("bot"), entrant.at("partners"), {}};
+  Manifest::Member member{entrant.at("name"), {entrant.at("bot")}, entrant.at("partners"), {}};
+  if (entrant.contains("rests_on")) entrant.at("rests_on").get_to(member.identity.parts);
   if (member.partners < 1 || member.partners > max_seats) refuse("its partners do not fit a table");
   if (!entrant.contains("run")) return member;
   member.checkpoint = {entrant.at("run"), entrant.at("train_games"), {}};
@@ -36,7 +37,8 @@ Manifest Manifest::of(const AnyGame& game, const PlayOptions& options,
     if (as_stored(entrant.label) != entrant.label) {
       refuse("the name {} is not UTF-8: give that bot a name=", quote(as_stored(entrant.label)));
     }
-    manifest.members.push_back({entrant.label, as_stored(entrant.identity()),
+    manifest.members.push_back({entrant.label,
+                                Identity::from_stored(as_stored(entrant.identity().stored())),
                                 static_cast<int>(entrant.partners.size()), entrant.checkpoint});
   }
   return manifest;
@@ -76,14 +78,16 @@ void Manifest::extend(const Manifest& wanted) {
     const auto known = std::ranges::find(members, member.label, &Member::label);
     if (known == members.end()) {
       members.push_back(member);
-    } else if (known->identity != member.identity) {
-      refuse(
-          "{} has changed since its games were played, from {} to {}: give it a new name, or "
-          "name another folder",
-          quote(member.label), quote(known->identity), quote(member.identity));
-    } else if (member.checkpoint) {
-      known->checkpoint = member.checkpoint;  // its run may have moved
+      continue;
     }
+    if (const auto change = member.identity.change_since(known->identity)) {
+      refuse(
+          "{} has changed since its games were played, or may have: {}. Give it a new name, or "
+          "name another folder",
+          quote(member.label), *change);
+    }
+    if (known->identity.parts.empty()) known->identity = member.identity;  // none were kept then
+    if (member.checkpoint) known->checkpoint = member.checkpoint;          // its run may have moved
   }
   if (wanted.anchor.named || !anchor.named) anchor = wanted.anchor;
   scoring = wanted.scoring;
@@ -97,13 +101,14 @@ const Manifest::Member* Manifest::member_for(const Entrant& entrant,
     return label.find("path=") != std::string::npos;
   };
   if (!is_path(entrant.label)) return nullptr;
-  const std::string whole = as_stored(entrant.identity());
+  const std::string whole = as_stored(entrant.identity().text);
   const std::string merged =
-      has_like_partners(entrant) ? as_stored(entrant.partners[0].identity) : whole;
+      has_like_partners(entrant) ? as_stored(entrant.partners[0].identity.text) : whole;
   // Checkpoints from before the first step have the same weights.
   const auto trained = [](const auto& checkpoint) { return checkpoint ? checkpoint->games : -1; };
   const auto moved = std::ranges::find_if(members, [&](const Member& member) {
-    return is_path(member.label) && (member.identity == whole || member.identity == merged) &&
+    return is_path(member.label) &&
+           (member.identity.text == whole || member.identity.text == merged) &&
            trained(member.checkpoint) == trained(entrant.checkpoint) &&
            std::ranges::count(entrants, member.label, &Entrant::label) == 0;
   });
@@ -114,14 +119,17 @@ bool has_like_partners(const Entrant& entrant) {
   return entrant.partners.size() > 1 &&
          std::ranges::all_of(entrant.partners, [&](const BotConfig& bot) {
            return bot.label == entrant.partners[0].label &&
-                  bot.identity == entrant.partners[0].identity;
+                  !bot.identity.change_since(entrant.partners[0].identity);
          });
 }
 
 void Manifest::save(const std::filesystem::path& folder) const {
   Json entrants = Json::array();
   for (const auto& [label, identity, partners, checkpoint] : members) {
-    entrants.push_back({{"name", label}, {"bot", identity}, {"partners", partners}});
+    entrants.push_back({{"name", label},
+                        {"bot", identity.text},
+                        {"rests_on", identity.parts},
+                        {"partners", partners}});
     if (!checkpoint) continue;
     entrants.back()["run"] = checkpoint->run;
     entrants.back()["train_games"] = checkpoint->games;

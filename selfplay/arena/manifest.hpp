@@ -16,7 +16,7 @@ struct Manifest {
 
   struct Member {
     std::string label;
-    std::string identity;
+    Identity identity;
     int partners;
     std::optional<Entrant::Checkpoint> checkpoint;
   };

@@ -22,15 +22,12 @@ std::int64_t seating_of(const Pairing& pairing, const GameRecord& record) {
 
 }  // namespace
 
-std::string Entrant::identity() const {
-  std::vector<std::string_view> parts;
-  parts.reserve(partners.size());
-  for (const BotConfig& bot : partners) parts.emplace_back(bot.identity);
-  return join(parts, " + ");
-}
-
 Pairing::Pairing(const AnyGame& game, const Entrant& first, const Entrant& second)
-    : a(&first), b(&second), seats(game.facts().seats), teams(game.facts().teams) {}
+    : a(&first),
+      b(&second),
+      seats(game.facts().seats),
+      teams(game.facts().teams),
+      has_move_cap(game.facts().has_move_cap) {}
 
 const BotConfig& Pairing::bot_at(std::int64_t number, Seat seat) const {
   const auto& partners = (side_at(number, seat) == 0 ? a : b)->partners;
@@ -61,6 +58,9 @@ GameCounts& GameCounts::operator+=(const GameCounts& other) {
   }
   moves += other.moves;
   games_with_moves += other.games_with_moves;
+  capped += other.capped;
+  forfeited += other.forfeited;
+  lost_on_time += other.lost_on_time;
   return *this;
 }
 
@@ -69,8 +69,8 @@ Tally::Tally(const Pairing& pairing, Scope scope, Scoring scoring)
       scope_(scope),
       scoring_(scoring),
       counts_{.wins_by_seat = std::vector<std::int64_t>(pairing.seats)},
-      outcomes_{{}, pairing.group_size(), pairing.teams},
-      raw_outcomes_(outcomes_) {}
+      corrected_outcomes_{{}, pairing.group_size(), pairing.teams},
+      raw_outcomes_(corrected_outcomes_) {}
 
 void Tally::count(const GameRecord& record, std::uint64_t digest) {
   ++counts_.games;
@@ -82,6 +82,14 @@ void Tally::count(const GameRecord& record, std::uint64_t digest) {
   }
   if (!record.turns.empty()) ++counts_.games_with_moves;
   for (const std::int64_t turns : record.turns) counts_.moves += turns;
+  if (record.ending == Ending::out_of_time) ++counts_.lost_on_time;
+  if (record.forfeiter >= 0) {
+    ++counts_.forfeited;
+  } else if (record.ending == Ending::draw && pairing_.has_move_cap) {
+    ++counts_.capped;
+  } else {
+    points_played_out_ += pairing_.score(record);
+  }
 }
 
 void Tally::add_group(double score, Clusters::Cluster& cluster, Outcomes& outcomes) const {
@@ -90,6 +98,29 @@ void Tally::add_group(double score, Clusters::Cluster& cluster, Outcomes& outcom
   clusters.add(cluster, score);
   const auto played = static_cast<double>(counts_.games);
   clusters.most = played * (played / squared_plays_) / pairing_.group_size();
+}
+
+// In a few games the estimate of the luck is itself noisy, and can take a score past 0 or 1.
+bool Tally::correction_helps() const {
+  const Estimate corrected = estimate(corrected_outcomes_);
+  const Estimate raw = estimate(raw_outcomes_);
+  constexpr double unbounded = std::numeric_limits<double>::infinity();
+  const auto width = [](const Estimate& each) {
+    return each.high().value_or(1) - each.low().value_or(0);
+  };
+  return raw.elo && corrected.elo && corrected.score_error &&
+         corrected.score_error <= raw.score_error && width(corrected) <= width(raw) &&
+         corrected.elo_error.value_or(unbounded) <= raw.elo_error.value_or(unbounded);
+}
+
+// Not if over a quarter were not, or if the score without those differs by over a point and by
+// over half its error.
+bool Tally::rests_on_games_played_out() const {
+  const std::int64_t missing = counts_.not_played_out();
+  if (missing == 0 || 4 * missing > games()) return missing == 0;
+  const double shift = std::abs(raw_points() / static_cast<double>(games()) -
+                                points_played_out_ / static_cast<double>(games() - missing));
+  return shift <= 0.01 || shift <= estimate(raw_outcomes_).score_error.value_or(1) / 2;
 }
 
 std::optional<double> Tally::add(const GameRecord& record) {
@@ -130,9 +161,14 @@ std::optional<double> Tally::add(const GameRecord& record) {
                                       : record.number / size};
   NamedCluster& cluster =
       clusters_.try_emplace(by_opening ? digest.start : group.digest, fresh).first->second;
-  add_group(mean, cluster.sums, outcomes_);
-  if (scoring_ != Scoring::raw) add_group(raw_mean, cluster.raw_sums, raw_outcomes_);
-  last_group_ = {mean, cluster.number};
+  add_group(raw_mean, cluster.raw_sums, raw_outcomes_);
+  raw_outcomes_.played_out = true;  // for the estimate that decides it
+  corrected_outcomes_.played_out = raw_outcomes_.played_out = rests_on_games_played_out();
+  if (scoring_ == Scoring::luck_corrected) {
+    add_group(mean, cluster.sums, corrected_outcomes_);
+    corrects_ = correction_helps();
+  }
+  last_group_ = {mean, raw_mean, cluster.number};
   open_groups_.erase(record.number / size);
   return mean;
 }

@@ -27,7 +27,7 @@ struct Entrant {
   std::vector<BotConfig> partners;
   std::optional<Checkpoint> checkpoint{};
 
-  std::string identity() const;
+  Identity identity() const { return identity_of(partners); }
 };
 
 // A's team takes each place in turn against instances of B. Games 0 up to group_size share an
@@ -37,6 +37,7 @@ struct Pairing {
   const Entrant* b;
   int seats;
   int teams;
+  bool has_move_cap;
 
   Pairing(const AnyGame& game, const Entrant& first, const Entrant& second);
 
@@ -64,7 +65,12 @@ struct GameCounts {
   std::vector<std::int64_t> wins_by_seat{};
   std::int64_t moves = 0;
   std::int64_t games_with_moves = 0;  // another program's records may not count them
+  // Those that were not played out.
+  std::int64_t capped = 0;
+  std::int64_t forfeited = 0;
+  std::int64_t lost_on_time = 0;  // of the forfeits
 
+  std::int64_t not_played_out() const { return capped + forfeited; }
   // The mean number of moves.
   std::optional<double> length() const;
   GameCounts& operator+=(const GameCounts& other);
@@ -85,6 +91,7 @@ class Tally {
   // A whole group's mean score, and a number that it shares with the rest of its cluster.
   struct Group {
     double score;
+    double raw_score;
     std::int64_t cluster;
   };
 
@@ -99,15 +106,15 @@ class Tally {
   const Pairing& pairing() const { return pairing_; }
   std::int64_t games() const { return wins + draws + losses; }
   Scoring scoring() const { return scoring_; }
-  double points() const { return raw_points() - luck_; }
+  // Whether the luck is taken out. It is left in wherever that gives the narrower interval.
+  bool corrects() const { return corrects_; }
+  double points() const { return raw_points() - (corrects_ ? luck_ : 0); }
   double raw_points() const {
     return static_cast<double>(wins) + static_cast<double>(draws) / pairing_.teams;
   }
   // Of whole groups only.
-  const Outcomes& outcomes() const { return outcomes_; }
-  const Outcomes& raw_outcomes() const {
-    return scoring_ == Scoring::raw ? outcomes_ : raw_outcomes_;
-  }
+  const Outcomes& outcomes() const { return corrects_ ? corrected_outcomes_ : raw_outcomes_; }
+  const Outcomes& raw_outcomes() const { return raw_outcomes_; }
   const GameCounts& counts() const { return counts_; }
   std::optional<double> ms_per_move(int side) const;
 
@@ -132,17 +139,21 @@ class Tally {
 
   void count(const GameRecord& record, std::uint64_t digest);
   void add_group(double score, Clusters::Cluster& cluster, Outcomes& outcomes) const;
+  bool correction_helps() const;
+  bool rests_on_games_played_out() const;
 
   Pairing pairing_;
   Scope scope_;
   Scoring scoring_;
   double luck_ = 0;
+  bool corrects_ = false;
+  double points_played_out_ = 0;
   GameCounts counts_;
   std::unordered_map<std::uint64_t, std::int64_t> plays_;  // of each distinct game
   double squared_plays_ = 0;
   std::unordered_map<std::uint64_t, NamedCluster> clusters_;
   Group last_group_{};
-  Outcomes outcomes_;
+  Outcomes corrected_outcomes_;
   Outcomes raw_outcomes_;
   std::map<std::int64_t, OpenGroup> open_groups_;
   std::array<double, 2> ms_{};
@@ -152,12 +163,12 @@ class Tally {
 struct PlayOptions {
   Openings openings{};
   std::uint64_t seed = 1;
-  int threads = 1;  // games at once
+  int threads = 1;  // that play games
   bool with_moves = false;
-  std::filesystem::path log{};              // a folder for outside programs' transcripts
-  Deadline deadline{};                      // games that it overtakes are dropped
-  std::optional<TargetSettings> targets{};  // unused: SelfPlayer makes samples
-  Scoring scoring = Scoring::raw;           // whether records get their `luck`
+  std::filesystem::path log{};     // a folder for outside programs' transcripts
+  Deadline deadline{};             // games that it overtakes are dropped
+  Scoring scoring = Scoring::raw;  // whether records get their `luck`
+  InFlight in_flight{};            // on each thread; see in_flight_for()
 };
 
 struct Fixture {

@@ -70,7 +70,8 @@ void Results::add(const GameRecord& record) {
   Series& between = series(*a, *b);
   const int size = between.pairing().group_size();
   if (const auto score = between.add(record); score && rated_) {
-    groups_.push_back({between.tally().last_group().cluster, *a, *b, size, *score});
+    const Tally::Group& last = between.tally().last_group();
+    groups_.push_back({{last.cluster, *a, *b, size, *score}, last.raw_score});
   }
 }
 
@@ -121,17 +122,29 @@ std::vector<const Tally*> Results::tallies() const {
   return played;
 }
 
-std::vector<Rating> Results::ratings(int anchor, int among) const {
+std::vector<Rating> Results::ratings(int anchor, int among, bool of_all) const {
   std::map<std::pair<int, int>, double> most_groups;
   for (const auto& [pair, between] : series_) {
     if (const auto& clusters = between.tally().outcomes().clusters)
       most_groups[pair] = clusters->most;
   }
-  std::vector<RatedGroup> groups = groups_;
-  std::erase_if(groups,
-                [&](const RatedGroup& group) { return std::max(group.a, group.b) >= among; });
-  auto rated = rate(std::move(groups), std::min(among, static_cast<int>(entrants_.size())),
-                    game_.facts().teams, anchor, most_groups);
+  const auto fit = [&](bool corrected) {
+    std::vector<RatedGroup> groups;
+    for (auto [group, raw_score] : groups_) {
+      const Tally& tally = find(group.a, group.b)->tally();
+      if (std::max(group.a, group.b) >= among || !(of_all || tally.outcomes().played_out)) continue;
+      if (!corrected || !tally.corrects()) group.score = raw_score;
+      groups.push_back(group);
+    }
+    return rate(std::move(groups), std::min(among, static_cast<int>(entrants_.size())),
+                game_.facts().teams, anchor, most_groups);
+  };
+  auto rated = fit(false);
+  if (scoring_ == Scoring::luck_corrected) {
+    auto corrected = fit(true);
+    const auto is_no_wider = [](const Rating& a, const Rating& b) { return a.error <= b.error; };
+    if (of_all || std::ranges::equal(corrected, rated, is_no_wider)) rated = std::move(corrected);
+  }
   const auto played = tallies();
   if (played.size() != 1) return rated;
   const auto error = estimate(played[0]->outcomes()).elo_error;

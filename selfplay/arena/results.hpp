@@ -79,8 +79,8 @@ class Results {
   // Those of the pairings that have games.
   std::vector<const Tally*> tallies() const;
   // Of the first so many entrants, from their games together. A lone pairing is a match, and has a
-  // match's interval.
-  std::vector<Rating> ratings(int anchor, int among = most_entrants) const;
+  // match's interval. Pairings that rest on games not played out are left out, unless `of_all`.
+  std::vector<Rating> ratings(int anchor, int among = most_entrants, bool of_all = false) const;
 
  private:
   Score side_score(int a, int b, int side) const;
@@ -92,7 +92,7 @@ class Results {
   bool rated_;
   Scope scope_;
   Scoring scoring_;
-  std::vector<RatedGroup> groups_;
+  std::vector<std::pair<RatedGroup, double>> groups_;  // each with its raw score
 };
 
 }  // namespace outback

@@ -4,9 +4,9 @@
 
 #include "outback/engine/base/files.hpp"
 #include "outback/engine/base/text.hpp"
+#include "outback/selfplay/cluster/jobs.hpp"
 #include "outback/selfplay/cluster/portable_bots.hpp"
 #include "outback/selfplay/cluster/serialization.hpp"
-#include "outback/selfplay/cluster/shared_jobs.hpp"
 
 namespace outback {
 namespace {
@@ -34,10 +34,6 @@ std::string file_stem(const Pairing& pairing, std::int64_t number) {
                    hash_of(hash_text(a), hash_text(b)) >> 32, number);
 }
 
-Delivery delivery_of(const ScheduledGame& scheduled, GameRecord played) {
-  return [report = scheduled.report, record = std::move(played)]() mutable { report(record); };
-}
-
 struct MatchSetup {
   std::string game;
   PlayOptions options;
@@ -46,7 +42,8 @@ struct MatchSetup {
   template <class Archive>
   void serialize(Archive& archive) {
     std::string log = options.log.string();
-    archive(game, options.openings, options.seed, options.with_moves, options.scoring, log, bots);
+    archive(game, options.openings, options.seed, options.with_moves, options.scoring,
+            options.in_flight.games, log, bots);
     options.log = log;
   }
 };
@@ -68,17 +65,21 @@ class MatchService final : public cluster::Service {
   MatchService(std::span<const GameEntry> games, const MatchSetup& setup, const Deadline& deadline)
       : game_(make_game(games, setup.game)),
         options_(setup.options),
-        bots_(cluster::make_bots(*game_, setup.bots)) {
+        bots_(cluster::make_bots(*game_, setup.bots)),
+        runners_(GameRunner::spares(*game_, options_)) {
     options_.deadline = deadline;
     if (!options_.log.empty()) make_folder(options_.log);
   }
 
-  Handler handler() override {
-    return [this, runner = std::make_shared<GameRunner>(*game_, options_)](std::string bytes) {
-      const auto task = cluster::from_bytes<MatchTask>(std::move(bytes));
-      GameRunner::Request request{{}, task.group, task.number, task.transcript};
-      for (const int index : task.bots) request.by_seat.push_back(&bots_.at(index));
-      return cluster::Reply{.games = 1, .bytes = cluster::to_bytes(runner->play(request))};
+  Work begin(std::string bytes) override {
+    const auto task = cluster::from_bytes<MatchTask>(std::move(bytes));
+    GameRunner::Request request{{}, task.group, task.number, task.transcript};
+    for (const int index : task.bots) request.by_seat.push_back(&bots_.at(index));
+    return [game = GameRunner::game(runners_, request)](
+               Questions& questions) -> std::optional<cluster::Reply> {
+      const auto record = game(questions);
+      if (!record) return std::nullopt;
+      return cluster::Reply{.games = 1, .bytes = cluster::to_bytes(*record)};
     };
   }
 
@@ -86,6 +87,7 @@ class MatchService final : public cluster::Service {
   std::shared_ptr<const AnyGame> game_;
   PlayOptions options_;
   std::vector<BotConfig> bots_;
+  Spares<GameRunner> runners_;
 };
 
 void set_up_ranks(cluster::Coordinator& coordinator, const AnyGame& game,
@@ -97,7 +99,7 @@ void set_up_ranks(cluster::Coordinator& coordinator, const AnyGame& game,
     threads_for_each_game = std::max(threads_for_each_game, bot->search.threads);
   }
   coordinator.set_up({std::string(match_service.name), cluster::to_bytes(setup)},
-                     threads_for_each_game);
+                     threads_for_each_game, options.in_flight);
 }
 
 std::string pack_request(const GameRunner::Request& request,
@@ -133,23 +135,25 @@ ScheduledGame schedule_game(Fixture fixture, const PlayOptions& options,
 void play_scheduled_games(const AnyGame& game, const PlayOptions& options, const NextGame& next,
                           cluster::Coordinator* coordinator,
                           std::span<const BotConfig* const> bots) {
-  std::vector<GameRunner> runners;
-  runners.reserve(options.threads);
-  for (int i = 0; i < options.threads; ++i) runners.emplace_back(game, options);
+  const auto runners = GameRunner::spares(game, options);
   if (coordinator != nullptr) set_up_ranks(*coordinator, game, options, bots);
-
-  cluster::share_jobs(
-      options.threads, coordinator, options.deadline, [&]() -> std::optional<cluster::PortableJob> {
+  cluster::run_jobs(
+      {options.threads, options.in_flight, options.deadline, coordinator},
+      [&]() -> std::optional<cluster::Job> {
         auto scheduled = next();
         if (!scheduled) return std::nullopt;
-        const auto shared = std::make_shared<ScheduledGame>(std::move(*scheduled));
-        return cluster::PortableJob{
-            [&runners, shared](int worker) {
-              return delivery_of(*shared, runners[worker].play(shared->request));
+        const auto deliver =
+            [report = std::move(scheduled->report)](GameRecord played) -> cluster::Delivery {
+          return [report, record = std::move(played)]() mutable { report(record); };
+        };
+        return cluster::Job{
+            [deliver, play = GameRunner::game(runners, scheduled->request)](Questions& questions) {
+              auto record = play(questions);
+              return record ? std::optional(deliver(std::move(*record))) : std::nullopt;
             },
-            [bots, shared] { return pack_request(shared->request, bots); },
-            [shared](std::string reply) {
-              return delivery_of(*shared, cluster::from_bytes<GameRecord>(std::move(reply)));
+            [bots, request = scheduled->request] { return pack_request(request, bots); },
+            [deliver](std::string reply) {
+              return deliver(cluster::from_bytes<GameRecord>(std::move(reply)));
             }};
       });
 }

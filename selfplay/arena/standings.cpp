@@ -26,6 +26,52 @@ bool Standings::anchor_hides_rivals() const {
   });
 }
 
+std::optional<Standings::Lead> Standings::lead() const {
+  if (order_.size() < 2 || !ratings_[order_[1]].elo) return std::nullopt;
+  const int first = order_[0];
+  const int second = order_[1];
+  // Two ratings share much of their error, so the difference is measured from one of them.
+  const Rating apart = second == anchor_ ? ratings_[first] : results_.ratings(second)[first];
+  if (!apart.elo) return std::nullopt;
+  Lead lead{first, second, *apart.elo, apart.error, std::nullopt};
+  if (apart.error) lead.is_clear = *apart.elo > *apart.error;
+
+  // A match is judged by its score. So is a pairing near a sweep, where Elo has no upper limit.
+  const double even = 1.0 / results_.game().facts().teams;
+  const bool is_match = results_.tallies().size() == 1;
+  for (const auto& [a, b] : {std::pair(first, second), std::pair(second, first)}) {
+    const Series* series = results_.find(a, b);
+    const Estimate met = series != nullptr ? estimate(series->tally().outcomes()) : Estimate();
+    const auto low = met.low();
+    const auto high = met.high();
+    if (!low || !high) continue;
+    const bool won = a == first ? *low > even : *high < even;
+    if (is_match || (won && !met.elo_error)) lead.is_clear = won;
+  }
+  // Then an interval that disagrees with the verdict would only mislead.
+  if (lead.error && lead.is_clear != (lead.elo > *lead.error)) lead.error.reset();
+  return lead;
+}
+
+std::string Standings::lead_text(const Lead& lead) const {
+  std::string_view verdict = "These games support no verdict on that";
+  if (lead.is_clear) verdict = *lead.is_clear ? "That is clear" : "That is not yet clear";
+  return formatted("{} is rated highest, {:.0f}{} Elo above {}. {}.", printable(label(lead.first)),
+                   lead.elo, lead.error ? formatted(" ± {:.0f}", *lead.error) : "",
+                   printable(label(lead.second)), verdict);
+}
+
+Json Standings::lead_json() const {
+  const auto found = lead();
+  if (!found) return nullptr;
+  return {{"name", label(found->first)},
+          {"over", label(found->second)},
+          {"elo", figure(found->elo)},
+          {"elo_error", figure(found->error)},
+          {"clear", found->is_clear ? Json(*found->is_clear) : Json()},
+          {"text", lead_text(*found)}};
+}
+
 std::string Standings::table() const {
   std::vector<std::vector<std::string>> rows{
       {"", "name", "Elo", "95%", "in field", "games", "distinct", "score", ""}};
@@ -38,8 +84,8 @@ std::string Standings::table() const {
     if (const auto lost = results_.forfeits(entrant); lost > 0)
       notes.push_back(with_commas(lost) + " forfeited");
     rows.push_back(
-        {std::to_string(rows.size()), label(entrant), or_dash(ratings_[entrant].elo, "{:+.0f}"),
-         entrant == anchor_ ? "anchor" : or_dash(ratings_[entrant].error, "±{:.0f}"),
+        {std::to_string(rows.size()), label(entrant), or_unknown(ratings_[entrant].elo, "{:+.0f}"),
+         entrant == anchor_ ? "anchor" : or_unknown(ratings_[entrant].error, "±{:.0f}"),
          or_dash(ratings_[entrant].error_in_field, "±{:.0f}"), with_commas(total.games),
          with_commas(total.distinct), or_dash(total.mean(), "{:.1f}%", 100), join(notes, ", ")});
   }
@@ -47,9 +93,11 @@ std::string Standings::table() const {
 }
 
 std::string Standings::footnotes() const {
-  std::string text = table_text(evidence_rows(results_), "l");
+  std::string text;
+  if (const auto found = lead()) text = lead_text(*found) + "\n\n";
+  text += table_text(evidence_rows(results_), "l");
   if (results_.scoring() == Scoring::luck_corrected)
-    text += "\nScores and ratings have the luck of the deals taken out.\n";
+    text += "\nThe luck of the deals is taken out wherever that narrows the intervals.\n";
   if (anchor_hides_rivals()) {
     text += formatted(
         "\nThe 95% intervals mostly measure the distance from {}. Compare rivals by 'in field', "
@@ -113,11 +161,9 @@ Json Standings::json() const {
            {"raw_score_error", figure(estimate(tally.raw_outcomes()).score_error)}});
     }
   }
-  Json object{{"ratings", ratings},
-              {"crosstable", crosstable},
-              {"evidence", evidence},
-              {"anchor", label(anchor_)},
-              {"games", results_.counts().games}};
+  Json object{{"ratings", ratings},       {"crosstable", crosstable},
+              {"evidence", evidence},     {"lead", lead_json()},
+              {"anchor", label(anchor_)}, {"games", results_.counts().games}};
   object.update(evidence_json(results_));
   return object;
 }

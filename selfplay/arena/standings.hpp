@@ -8,13 +8,26 @@ namespace outback {
 // A tournament's entrants from the highest rating down, in each form that is printed.
 class Standings {
  public:
+  // How far the highest rating is above the next.
+  struct Lead {
+    int first;
+    int second;
+    double elo;
+    std::optional<double> error;   // half the 95% interval of that difference
+    std::optional<bool> is_clear;  // empty where the games support no verdict
+  };
+
   Standings(const Results& results, int anchor);
+
+  // Nothing unless two entrants are rated.
+  std::optional<Lead> lead() const;
 
   std::string table() const;
   std::string crosstable() const;
-  // What the games were like, and how to read the table.
+  // Who leads, what the games were like, and how to read the table.
   std::string footnotes() const;
-  // The keys `ratings`, `crosstable`, `evidence`, `anchor` and `games`, and evidence_json()'s.
+  // The keys `ratings`, `crosstable`, `evidence`, `lead`, `anchor` and `games`, and
+  // evidence_json()'s.
   Json json() const;
   std::string csv() const;
 
@@ -22,6 +35,8 @@ class Standings {
   const std::string& label(int entrant) const { return results_.entrants()[entrant].label; }
   // Whether so little is known of the anchor that it hides what is known of the others.
   bool anchor_hides_rivals() const;
+  std::string lead_text(const Lead& lead) const;
+  Json lead_json() const;
 
   const Results& results_;
   int anchor_;

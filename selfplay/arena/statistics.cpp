@@ -150,7 +150,7 @@ Estimate estimate(const Outcomes& outcomes) {
   const double mean = std::clamp(unbounded_mean, 0.0, 1.0);  // less its luck, a score can be beyond
   Estimate result{};
   result.score = mean;
-  result.elo = elo_of(mean, outcomes.teams);
+  if (outcomes.played_out) result.elo = elo_of(mean, outcomes.teams);
   if (!outcomes.support_intervals()) return result;
   const auto& clusters = outcomes.clusters;
   if (variance < 1e-20) {

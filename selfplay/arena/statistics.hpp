@@ -58,21 +58,34 @@ struct Outcomes {
   int group_size = 1;
   int teams = 2;                       // an even match scores 1 / teams
   std::optional<Clusters> clusters{};  // without them, the groups are taken to be independent
+  bool played_out = true;  // if not, too much of the score comes from capped or forfeited games
 
   std::int64_t games() const;
-  // Whether they are varied enough for an interval or a verdict.
-  bool support_intervals() const { return !clusters || clusters->support_intervals(); }
+  // Whether they can bear an interval or a verdict.
+  bool support_intervals() const {
+    return played_out && (!clusters || clusters->support_intervals());
+  }
 
   // Counts of evenly spaced scores, worst first: three for games, five for pairs.
   static Outcomes from_counts(std::span<const std::int64_t> counts);
 };
 
 struct Estimate {
-  std::optional<double> score;
-  std::optional<double> score_error;  // errors are half the 95% interval
-  std::optional<double> elo;
-  std::optional<double> elo_error;
-  std::optional<double> los;  // the likelihood of superiority
+  std::optional<double> score{};
+  std::optional<double> score_error{};  // errors are half the 95% interval
+  std::optional<double> elo{};
+  std::optional<double> elo_error{};
+  std::optional<double> los{};  // the likelihood of superiority
+
+  // The ends of the score's interval, from 0 to 1.
+  std::optional<double> low() const { return end(-1); }
+  std::optional<double> high() const { return end(1); }
+
+ private:
+  std::optional<double> end(int side) const {
+    if (!score || !score_error) return std::nullopt;
+    return std::clamp(*score + side * *score_error, 0.0, 1.0);
+  }
 };
 
 // The errors and `los` are empty unless the outcomes support intervals.

@@ -12,7 +12,10 @@ namespace outback {
 namespace fs = std::filesystem;
 
 void Tournament::keep_in(const fs::path& folder, const Manifest::Anchor& anchor,
-                         const std::function<void(double done)>& progress) {
+                         Observer& observer) {
+  const auto progress = [&](double done) {
+    observer.progress(done, [] { return "reading the games already played"; });
+  };
   Manifest wanted = Manifest::of(results_.game(), options_, results_.entrants());
   wanted.anchor = anchor;
   lock_.emplace(folder);
@@ -39,8 +42,7 @@ void Tournament::keep_in(const fs::path& folder, const Manifest::Anchor& anchor,
     progress(reader.share_read());
   }
   manifest.save(folder);
-  fs::resize_file(records_, reader.bytes_read());
-  if (!reader.ends_line()) append_to_file(records_, "\n");
+  reader.cut_at(reader.bookmark());
 }
 
 void Tournament::schedule(const Series& series, std::int64_t games, std::int64_t first_group) {
@@ -53,15 +55,19 @@ void Tournament::schedule(const Series& series, std::int64_t games, std::int64_t
 void Tournament::play(const std::function<bool(const GameRecord&)>& heard) {
   PlayOptions options = options_;
   options.deadline = Deadline({.stop = &stopped_});
+  bool has_heard_enough = false;
   const std::function<void(const GameRecord&)> report = [&](const GameRecord& record) {
-    if (stopped_) return;
+    if (has_heard_enough) return;
     if (lock_) {
       append_to_file(records_, record.to_json() + '\n');
       ++kept_;
     }
+    // Of many games that a stop finds in flight, the finished ones are the shortest, and so would
+    // bias the result. They count once a resume has played the rest.
+    if (options.in_flight.games > 1 && options.deadline.passed()) return;
     results_.add(record);
     --left_;
-    if (!heard(record)) stopped_ = true;
+    if (!heard(record)) stopped_ = has_heard_enough = true;
   };
 
   // Games are handed out on one thread while others are being added, so it goes by a copy.
@@ -92,6 +98,8 @@ void Tournament::play(const std::function<bool(const GameRecord&)>& heard) {
   for (const Entrant& entrant : results_.entrants()) {
     for (const BotConfig& bot : entrant.partners) bots.push_back(&bot);
   }
+  options.in_flight = in_flight_for(results_.game(), bots, options.threads,
+                                    left_ / (coordinator_ != nullptr ? coordinator_->ranks() : 1));
   play_scheduled_games(results_.game(), options, next, coordinator_, bots);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "outback/engine/base/files.hpp"
+#include "outback/engine/base/observer.hpp"
 #include "outback/selfplay/arena/manifest.hpp"
 #include "outback/selfplay/arena/results.hpp"
 #include "outback/selfplay/cluster/coordinator.hpp"
@@ -13,8 +14,8 @@ namespace outback {
 // Plays the games that a match or a tournament still lacks, and keeps them in a folder if asked.
 class Tournament {
  public:
-  // Another thread may end play by setting `stop`. The tournament sets it too, when it is told to
-  // stop.
+  // Another thread may end play by setting `stop`. The tournament sets it too, once it has heard
+  // enough.
   Tournament(Results& results, PlayOptions options, cluster::Coordinator* coordinator,
              std::atomic<bool>& stop)
       : results_(results),
@@ -25,7 +26,7 @@ class Tournament {
   // Takes in the games already there. Throws an InputError, and changes nothing, if they were
   // played under other terms.
   void keep_in(const std::filesystem::path& folder, const Manifest::Anchor& anchor,
-               const std::function<void(double done)>& progress);
+               Observer& observer);
 
   // Asks for so many of the series' games, which is a whole number of its groups. Series that begin
   // at different groups have different openings.

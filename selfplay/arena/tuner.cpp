@@ -15,13 +15,9 @@ constexpr int groups_in_round = 16;
 // Steps for each point that a group's mean score is above even. It falls to a third by the end.
 constexpr double first_rate = 0.1;
 
-bool is_whole(const SearchKey& key) {
-  return std::holds_alternative<int SearchSettings::*>(key.member);
-}
-
 std::string value_text(const TunedKey& tuned, double value) {
   const double allowed = tuned.allowed(value);
-  return is_whole(*tuned.key) ? formatted("{:.0f}", allowed) : formatted("{:.3g}", allowed);
+  return tuned.is_whole ? formatted("{:.0f}", allowed) : formatted("{:.3g}", allowed);
 }
 
 // Two bots on opposite sides of the present values.
@@ -29,12 +25,12 @@ class Probe {
  public:
   Probe(const AnyGame& game, const BotConfig& bot, std::span<const TunedKey> keys, Rng rng)
       : above_{"above", {bot}}, below_{"below", {bot}}, pairing_(game, above_, below_) {
+    const auto above = bot_settings(above_.partners[0].search);
+    const auto below = bot_settings(below_.partners[0].search);
     for (const TunedKey& tuned : keys) {
       const double shift = shifts_.emplace_back(rng.below(2) == 0 ? tuned.step : -tuned.step);
-      tuned.key->set(above_.partners[0].search, tuned.key->name,
-                     value_text(tuned, tuned.value + shift));
-      tuned.key->set(below_.partners[0].search, tuned.key->name,
-                     value_text(tuned, tuned.value - shift));
+      find_setting(above, tuned.name).parse(value_text(tuned, tuned.value + shift));
+      find_setting(below, tuned.name).parse(value_text(tuned, tuned.value - shift));
     }
   }
   Probe(const Probe&) = delete;
@@ -48,8 +44,8 @@ class Probe {
     const double lead =
         (pairing_.score(record) - luck - 1.0 / pairing_.teams) / pairing_.group_size();
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      const SearchKey& key = *keys[i].key;
-      keys[i].value = std::clamp(keys[i].value + rate * lead * shifts_[i], key.low, key.high);
+      TunedKey& key = keys[i];
+      key.value = std::clamp(key.value + rate * lead * shifts_[i], key.low, key.high);
     }
   }
 
@@ -67,26 +63,28 @@ TunedKey TunedKey::parse(std::string_view text, const BotConfig& bot) {
     refuse("only mcts and net have keys to tune, not {}", quote(bot.label));
   const auto equals = text.find('=');
   const std::string name = lowercase(trim(text.substr(0, equals)));
-  std::vector<std::string_view> names;
-  for (const SearchKey& key : search_keys()) {
-    if (std::holds_alternative<std::string SearchSettings::*>(key.member)) continue;
-    if (names.emplace_back(bot_key_name(key)) != name) continue;
-    const double start = parse_real(name, key.text(bot.search), key.low, key.high);
-    const double least = is_whole(key) ? 1 : 1e-6;
-    if (equals != std::string_view::npos)
-      return {&key, start,
-              parse_real("its step", trim(text.substr(equals + 1)), least, key.high - key.low),
-              start};
-    if (start == 0)
-      refuse("it starts at 0, so give it a step, as in {}={}", name, is_whole(key) ? "4" : "0.1");
-    return {&key, start, std::max(std::abs(start) / 4, least), start};
+  std::vector<std::string> names;
+  SearchSettings search = bot.search;
+  for (const Setting& key : bot_settings(search)) {
+    if (key.is<std::string>() || names.emplace_back(key.key) != name) continue;
+    if (key.text() == "auto") refuse("{} is auto: give the bot a number to start from", name);
+    const double start = parse_real(name, key.text(), key.low, key.high);
+    const bool is_whole = key.is<int>();
+    const double least = is_whole ? 1 : 1e-6;
+    double step = std::max(std::abs(start) / 4, least);
+    if (equals != std::string_view::npos) {
+      step = parse_real("its step", trim(text.substr(equals + 1)), least, key.high - key.low);
+    } else if (start == 0) {
+      refuse("it starts at 0, so give it a step, as in {}={}", name, is_whole ? "4" : "0.1");
+    }
+    return {name, key.low, key.high, is_whole, start, step, start};
   }
   refuse("there is no such key to tune: the keys are {}", join(names, ", "));
 }
 
 double TunedKey::allowed(double wanted) const {
-  const double within = std::clamp(wanted, key->low, key->high);
-  return is_whole(*key) ? std::round(within) : within;
+  const double within = std::clamp(wanted, low, high);
+  return is_whole ? std::round(within) : within;
 }
 
 std::vector<TunedKey> tune(
@@ -95,6 +93,9 @@ std::vector<TunedKey> tune(
     const std::function<void(std::int64_t, std::span<const TunedKey>)>& progress) {
   const int group_size = game.facts().teams;
   const std::int64_t groups = (games + group_size - 1) / group_size;
+  PlayOptions round = options;
+  round.in_flight = in_flight_for(game, std::array{&bot}, options.threads,
+                                  std::int64_t{groups_in_round} * group_size);
   std::vector<TunedKey> means = keys;
   int averaged = 0;
   for (std::int64_t first = 0; first < groups; first += groups_in_round) {
@@ -109,7 +110,7 @@ std::vector<TunedKey> tune(
         first_rate / (1 + 2 * static_cast<double>(first) / static_cast<double>(groups));
     std::int64_t next = first * group_size;
     play_fixtures(
-        game, options,
+        game, round,
         [&]() -> std::optional<Fixture> {
           if (next == end * group_size) return std::nullopt;
           const std::int64_t number = next++;
@@ -129,8 +130,8 @@ std::vector<TunedKey> tune(
 std::string tuned_text(const BotConfig& bot, std::span<const TunedKey> keys) {
   Spec spec(bot.recipe.text);
   for (const TunedKey& tuned : keys) {
-    spec.erase(bot_key_name(*tuned.key));
-    spec.set(bot_key_name(*tuned.key), value_text(tuned, tuned.value));
+    spec.erase(tuned.name);
+    spec.set(tuned.name, value_text(tuned, tuned.value));
   }
   return spec.text();
 }

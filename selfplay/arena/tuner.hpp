@@ -10,7 +10,10 @@ namespace outback {
 
 // One of a tree bot's keys, on its way to a better value.
 struct TunedKey {
-  const SearchKey* key;
+  std::string name;
+  double low;
+  double high;
+  bool is_whole;
   double start;
   double step;  // the two sides of a game are this far above and below
   double value;

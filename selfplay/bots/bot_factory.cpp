@@ -38,9 +38,10 @@ std::string BotFactory::resolve(std::string_view text) const {
 
 BotConfig BotFactory::bot(std::string_view text) {
   const auto hosted = options_.host_bots.find(trim(text));
-  BotConfig config = hosted != options_.host_bots.end()
-                         ? hosted->second(game_)
-                         : parse_bot(game_, resolve(text), options_.device);
+  BotConfig config =
+      hosted != options_.host_bots.end()
+          ? hosted->second(game_)
+          : parse_bot(game_, {resolve(text), options_.device, {}, !options_.dry_run});
   if (!options_.portable) config.recipe.model.reset();
   if (config.search.threads > options_.threads) {
     refuse("the bot {} wants {} threads, and only {} may be busy: raise --threads", quote(text),

@@ -22,6 +22,7 @@ struct BotOptions {
   int threads = 1;        // the most that may be busy
   bool portable = false;  // bots keep their model files, for other ranks
   HostBots host_bots{};
+  bool dry_run = false;  // no outside engine is started
 };
 
 // Turns users' texts into bots for one game.
@@ -36,8 +37,8 @@ class BotFactory {
   // One bot, or with `A+B` one for each seat of a team.
   std::vector<BotConfig> partners(std::string_view text);
 
-  // As many as the threads of the bots made so far allow.
-  int games_at_once() const { return options_.threads / most_bot_threads_; }
+  // Threads that may each play games, given how many the bots made so far need for a search.
+  int game_threads() const { return options_.threads / most_bot_threads_; }
 
  private:
   const AnyGame& game_;

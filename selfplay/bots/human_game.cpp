@@ -4,7 +4,7 @@
 
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/text.hpp"
-#include "outback/nn/shipped.hpp"
+#include "outback/nn/models/shipped.hpp"
 
 namespace outback {
 
@@ -61,8 +61,8 @@ Analysis HumanGame::hint(const std::atomic<bool>* stop) const {
 }
 
 void HumanGame::note_played(const AnyEpisode& before, std::string_view move) {
-  played_.push_back(
-      {before.turn(), before.spelling(move), before.paths(move), before.story(move, seat())});
+  played_.push_back({before.turn(), before.spelling(move), before.display().paths(move),
+                     before.display().story(move, seat())});
   ++changes_;
 }
 

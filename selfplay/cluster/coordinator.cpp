@@ -54,7 +54,7 @@ void Coordinator::wait_for_workers(std::string_view build, std::optional<int> th
   }
 }
 
-void Coordinator::set_up(Setup setup, int threads_for_each_task) {
+void Coordinator::set_up(Setup setup, int threads_for_each_task, InFlight in_flight) {
   const auto packed = pack(std::move(setup));
   awaited_.clear();
   threads_ = 0;
@@ -63,9 +63,10 @@ void Coordinator::set_up(Setup setup, int threads_for_each_task) {
               .cores = worker.cores,
               .threads = std::max(1, worker.cores / threads_for_each_task),
               .games = worker.games};
+    worker.capacity = worker.threads * in_flight.games;
     threads_ += worker.threads;
     transport_->send(worker.rank, packed);
-    transport_->send(worker.rank, pack(Start{worker.threads}));
+    transport_->send(worker.rank, pack(Start{worker.threads, in_flight}));
   }
 }
 
@@ -73,7 +74,7 @@ void Coordinator::set_up(Setup setup, int threads_for_each_task) {
 // could be left queueing at the end while other workers stood idle.
 int Coordinator::Worker::room() const {
   constexpr double seconds_ahead = 0.1;
-  return threads * static_cast<int>(std::min(1 + seconds_ahead / seconds_each, 16.0)) - tasks;
+  return capacity * static_cast<int>(std::min(1 + seconds_ahead / seconds_each, 16.0)) - tasks;
 }
 
 const Coordinator::Worker& Coordinator::freest() const {

@@ -23,11 +23,12 @@ class Coordinator {
   // Waits for every worker's hello, and refuses one that is not this build. Each is to keep
   // `threads` busy, or else its share of its cores.
   void wait_for_workers(std::string_view build, std::optional<int> threads);
+  int ranks() const { return transport_->ranks(); }
   int fair_threads() const { return cluster::fair_threads(*transport_); }
 
   // Before any task. Tasks that are still out for an earlier service are dropped.
-  void set_up(Setup setup, int threads_for_each_task = 1);
-  // How many tasks can be worked on at once.
+  void set_up(Setup setup, int threads_for_each_task = 1, InFlight in_flight = {});
+  // The other ranks' threads, or their groups of threads for one task.
   int threads() const { return threads_; }
 
   bool has_room() const { return freest().room() > 0; }
@@ -45,6 +46,7 @@ class Coordinator {
     int rank = 0;
     int cores = 0;
     int threads = 0;
+    int capacity = 0;  // for tasks in flight
     int tasks = 0;
     double seconds_each = 1;  // a running mean
     std::int64_t games = 0;

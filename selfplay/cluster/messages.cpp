@@ -21,8 +21,8 @@ void serialize(Archive& archive, Setup& value) {
 
 template <class Archive>
 void serialize(Archive& archive, Start& value) {
-  auto& [threads] = value;
-  archive(threads);
+  auto& [threads, in_flight] = value;
+  archive(threads, in_flight.games, in_flight.overlaps);
 }
 
 template <class Archive>

@@ -9,6 +9,8 @@
 #include <string>
 #include <variant>
 
+#include "outback/nn/inference/flight.hpp"
+
 namespace outback::cluster {
 
 struct Hello {
@@ -25,6 +27,7 @@ struct Setup {
 // How many tasks to work on at once.
 struct Start {
   int threads = 1;
+  InFlight in_flight{};
 };
 
 // News for the service, such as weights.

@@ -32,8 +32,8 @@ void serialize(Archive& archive, TensorFile& value) {
 
 template <class Archive>
 void serialize(Archive& archive, BotRecipe& value) {
-  auto& [text, device, model] = value;
-  archive(text, device, model);
+  auto& [text, device, model, tries_program] = value;
+  archive(text, device, model, tries_program);
 }
 
 template <class Archive>

@@ -10,14 +10,15 @@ namespace outback::cluster {
 // A kind of work, as a rank other than 0 does it.
 class Service {
  public:
-  // Fills in a reply's games and bytes. Throws Interrupted if the deadline passes first.
-  using Handler = std::function<Reply(std::string task)>;
+  // As a Flight's task, but it ends by giving a reply, with its games and bytes. Throws Interrupted
+  // if the deadline passes first.
+  using Work = std::function<std::optional<Reply>(Questions&)>;
 
   virtual ~Service() = default;
 
-  // For one thread. It refers to this object.
-  virtual Handler handler() = 0;
-  // While handlers work.
+  // From any thread. The work refers to this object.
+  virtual Work begin(std::string task) = 0;
+  // While that work goes on.
   virtual void update(std::string&& /*bytes*/) {}
 };
 

@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "outback/engine/base/error.hpp"
-#include "outback/engine/base/jobs.hpp"
 #include "outback/engine/base/machine.hpp"
 #include "outback/engine/base/module.hpp"
 #include "outback/engine/base/text.hpp"

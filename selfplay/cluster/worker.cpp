@@ -1,14 +1,40 @@
 #include "outback/selfplay/cluster/worker.hpp"
 
 #include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
 #include <thread>
-
-#include <tbb/concurrent_queue.h>
 
 #include "outback/engine/base/error.hpp"
 
 namespace outback::cluster {
 namespace {
+
+template <class T>
+class Queue {
+ public:
+  void push(T item) {
+    const std::scoped_lock lock(mutex_);
+    items_.push_back(std::move(item));
+    pushed_.notify_one();
+  }
+
+  // Empty if there is none, unless it waits.
+  std::optional<T> pop(bool waits = false) {
+    std::unique_lock lock(mutex_);
+    pushed_.wait(lock, [&] { return !waits || !items_.empty(); });
+    if (items_.empty()) return std::nullopt;
+    T first = std::move(items_.front());
+    items_.pop_front();
+    return first;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable pushed_;
+  std::deque<T> items_;
+};
 
 class Worker {
  public:
@@ -22,8 +48,7 @@ class Worker {
     const auto farewell = pack(Farewell());
     for (bool dismissed = false; !dismissed;) {
       attempt([&] {
-        for (std::shared_ptr<const std::string> bytes; outbox_.try_pop(bytes);)
-          transport.send(0, bytes);
+        while (const auto bytes = outbox_.pop()) transport.send(0, *bytes);
         auto arrival = wait_briefly(transport);
         dismissed = arrival && arrival->bytes == *farewell;
         throw_if_interrupted();
@@ -37,7 +62,8 @@ class Worker {
     stopped_ = true;
     for (std::size_t i = 0; i < threads_.size(); ++i) tasks_.push(std::nullopt);
     threads_.clear();
-    tasks_.clear();
+    while (tasks_.pop()) {
+    }
   }
 
   void obey(Message message) {
@@ -48,7 +74,7 @@ class Worker {
       service_ = entry->make(games_, std::move(setup->bytes), Deadline({.stop = &stopped_}));
     } else if (const auto* start = std::get_if<Start>(&message)) {
       while (std::ssize(threads_) < start->threads)
-        threads_.emplace_back([this] { attempt([this] { work(); }); });
+        threads_.emplace_back([this, shape = start->in_flight] { attempt([&] { work(shape); }); });
     } else if (auto* update = std::get_if<Update>(&message)) {
       service_->update(std::move(update->bytes));
     } else {
@@ -56,14 +82,25 @@ class Worker {
     }
   }
 
-  void work() {
-    const Service::Handler handle = service_->handler();
-    for (std::optional<Task> task; tasks_.pop(task), task && !stopped_;) {
-      const auto began = Clock::now();
-      Reply reply = handle(std::move(task->bytes));
-      reply.id = task->id;
-      reply.seconds = seconds_since(began);
-      outbox_.push(pack(std::move(reply)));
+  void work(InFlight shape) {
+    Flight flight(shape);
+    while (!stopped_) {
+      auto taken = flight.has_room() ? tasks_.pop(flight.size() == 0) : std::nullopt;
+      if (!taken) {
+        flight.advance();
+        continue;
+      }
+      std::optional<Task>& task = *taken;
+      if (!task) return;
+      flight.add([this, id = task->id, began = Clock::now(),
+                  work = service_->begin(std::move(task->bytes))](Questions& questions) {
+        auto reply = work(questions);
+        if (!reply) return false;
+        reply->id = id;
+        reply->seconds = seconds_since(began);
+        outbox_.push(pack(std::move(*reply)));
+        return true;
+      });
     }
   }
 
@@ -88,8 +125,8 @@ class Worker {
   std::span<const ServiceEntry> services_;
   std::atomic<bool> stopped_ = false;
   std::unique_ptr<Service> service_;
-  tbb::concurrent_bounded_queue<std::optional<Task>> tasks_;  // an empty one ends a thread
-  tbb::concurrent_queue<std::shared_ptr<const std::string>> outbox_;
+  Queue<std::optional<Task>> tasks_;  // an empty one ends a thread
+  Queue<std::shared_ptr<const std::string>> outbox_;
   std::vector<std::jthread> threads_;
 };
 

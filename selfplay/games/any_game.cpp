@@ -24,25 +24,6 @@ std::unique_ptr<AnyEpisode> replay_by(void (AnyEpisode::*play)(std::string_view)
 
 }  // namespace
 
-// These three have bodies for classes that were derived before they existed.
-Story AnyEpisode::story(std::string_view move, std::optional<Seat> /*listener*/) const {
-  Clauses clauses;
-  clauses.add("played", "play", spelling(move));
-  return clauses.story(formatted("Seat {}", turn()));
-}
-
-std::shared_ptr<const AnyGame> AnyGame::under_rules(std::string_view text) const {
-  refuse("{} cannot be played as {}", facts().spec, quote(text));
-}
-
-std::unique_ptr<SelfPlayer> AnyGame::self_player(const TrainSettings& settings,
-                                                 std::span<const std::string> openings,
-                                                 const Lineup& lineup) const {
-  if (!lineup.recorded.empty() || !lineup.against.empty() || !lineup.partner.empty())
-    refuse("in {}, only the network in training can play self-play games", facts().name);
-  return self_player(settings, openings);
-}
-
 std::shared_ptr<const AnyGame> make_game(std::span<const GameEntry> games, std::string_view text,
                                          std::string_view position) {
   const std::string context = "the game " + quote(text);
@@ -71,12 +52,18 @@ std::unique_ptr<AnyEpisode> replay_whole(const AnyGame& game, const GameRecord& 
   return replay(own ? *own : game, record, record.moves.size());
 }
 
+Analysis Analysis::of_move(const std::string& move, std::int64_t sims) {
+  return {move, {}, sims, when_asked([move, sims] {
+            return Candidates{{move, sims, {}, 1, 1, {move}}};
+          })};
+}
+
 GameData data_of_record(const AnyGame& game, GameRecord record, const TargetSettings& settings) {
   const auto played = replay_by(&AnyEpisode::play_as_target, game, record, record.moves.size(), {});
   GameData data;
-  if (played->result() != unfinished)
-    data = played->data(settings, hash_of(record.seed, hash_text(join(record.moves, ""))));
-  data.views = std::string();
+  if (played->result() != unfinished || (record.ending == Ending::draw && played->is_stand_off()))
+    data = played->data(settings, hash_of(record.seed, hash_text(join(record.moves, ""))),
+                        Seats().set(), false);
   data.record = std::move(record);
   return data;
 }

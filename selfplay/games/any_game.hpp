@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,17 +12,19 @@
 #include <string>
 #include <vector>
 
+#include "outback/engine/base/parallel_for.hpp"
 #include "outback/engine/perft.hpp"
 #include "outback/engine/story.hpp"
-#include "outback/nn/network.hpp"
+#include "outback/nn/inference/questions.hpp"
 #include "outback/search/bot.hpp"
+#include "outback/search/plan/limits.hpp"
 #include "outback/selfplay/games/bot_entry.hpp"
 #include "outback/selfplay/games/game_data.hpp"
 
 namespace outback {
 
 struct BotConfig;
-struct TrainSettings;
+struct SelfPlayContext;
 
 // What a deal is played out with, to see what it was worth.
 struct DealJudges {
@@ -35,6 +38,22 @@ struct DealJudges {
   std::array<StandIn, max_seats> seats{};
 };
 
+// How an episode's position and moves are shown to people. Bad text throws an InputError.
+class AnyDisplay {
+ public:
+  virtual ~AnyDisplay() = default;
+
+  virtual std::string picture(Ink ink) const = 0;
+  // Empty unless this is a ShownGame, like the paths of its moves.
+  virtual std::optional<Scene> scene() const = 0;
+  virtual std::vector<Gesture> gestures() const = 0;
+  virtual std::vector<Path> paths(std::string_view move) const = 0;
+  // In words that call the listener "you".
+  virtual Story story(std::string_view move, std::optional<Seat> listener) const = 0;
+  // What the seat to move can work out about the other hands.
+  virtual std::vector<Holding> holdings() const = 0;
+};
+
 // A game in progress. Bad text throws an InputError and changes nothing.
 class AnyEpisode {
  public:
@@ -42,8 +61,6 @@ class AnyEpisode {
     std::string move;
     std::string result;
   };
-
-  using Gesture = outback::Gesture;
 
   // All that the seat to move has seen, in the one spelling that each move has.
   struct Seen {
@@ -54,28 +71,21 @@ class AnyEpisode {
 
   virtual ~AnyEpisode() = default;
 
+  virtual const AnyDisplay& display() const = 0;
   virtual std::string position() const = 0;
-  virtual std::string picture(Ink ink) const = 0;
-  // Empty unless this is a ShownGame, like the paths of its moves.
-  virtual std::optional<Scene> scene() const = 0;
   virtual Seat turn() const = 0;
   virtual Result result() const = 0;
+  // Whether every seat keeps repeating boards. Self-play ends such a game as a draw.
+  virtual bool is_stand_off() const = 0;
   virtual bool awaits_deal() const = 0;
   // Whether the position shows every hand.
   virtual bool is_complete() const = 0;
   virtual std::vector<LegalMove> legal_moves() const = 0;
   virtual std::vector<std::uint64_t> perft(int depth, const PerftProgress& progress) const = 0;
 
-  virtual std::vector<Gesture> gestures() const = 0;
-  virtual std::vector<Path> paths(std::string_view move) const = 0;
-  // In words that call the listener "you".
-  virtual Story story(std::string_view move, std::optional<Seat> listener) const;
-
   // A new episode from this position: all of it, or as much as `viewer` sees.
   virtual std::unique_ptr<AnyEpisode> snapshot(std::optional<Seat> viewer) const = 0;
   virtual Seen seen() const = 0;
-  // What the seat to move can work out about the other hands.
-  virtual std::vector<Holding> holdings() const = 0;
   // Throws an InputError that says why, unless the seat to move has a move and its hand in view.
   virtual void require_decision() const = 0;
   // A legal move as legal_moves() writes it.
@@ -89,22 +99,40 @@ class AnyEpisode {
 
   // Fills in the record's game, start, deals and moves.
   virtual void write_moves(GameRecord& record) const = 0;
-  // The finished game's samples, with their views as text but no record. Bots must have played with
-  // notes.
-  virtual GameData data(const TargetSettings& settings, std::uint64_t seed) const = 0;
+  // The finished game's samples, from these seats' moves, with no record. Their bots must have
+  // played with notes. A game that was ended early counts as drawn.
+  virtual GameData data(const TargetSettings& settings, std::uint64_t seed, Seats sampled,
+                        bool with_views) const = 0;
+  // The moves since the opening, with their notes. An episode at the same opening can restore them.
+  virtual std::vector<float> save_progress() const = 0;
+  virtual void restore_progress(std::span<const float> progress, std::uint64_t deal_seed) = 0;
   // The points that the deals so far have been worth to each seat.
-  virtual std::vector<double> luck(const DealJudges& /*judges*/, std::uint64_t /*seed*/) const {
-    return {};
-  }
+  virtual std::vector<double> luck(const DealJudges& judges, std::uint64_t seed) const = 0;
 };
 
 struct Analysis {
+  using Candidates = std::vector<Candidate<std::string>>;
+  // Spelling every move can take longer than a short search, so that waits for the first get().
+  using LazyCandidates = std::shared_future<Candidates>;
+  static LazyCandidates when_asked(std::function<Candidates()> spell) {
+    return std::async(std::launch::deferred, std::move(spell));
+  }
+  // For a bot that gives no reasons.
+  static Analysis of_move(const std::string& move, std::int64_t sims);
+
   std::string move;
   std::optional<float> value;  // to the mover
   std::int64_t sims = 0;
-  std::vector<Candidate<std::string>> candidates;
+  LazyCandidates candidates;
   std::optional<Values> values{};  // to every seat
   std::optional<Proven> proven{};
+};
+
+// How the mover can finish, if the others stand still.
+struct RacePlan {
+  std::vector<std::string> moves;
+  std::vector<std::string> positions;  // before each move, and after the last
+  bool optimal = false;                // it is proven that no plan is shorter
 };
 
 // Thrown by a bot that loses the game other than on the board.
@@ -144,38 +172,15 @@ class AnyBot {
 
   virtual void new_game(const Seating& seating) = 0;
   virtual std::optional<TimeLeft> clock() const { return std::nullopt; }
+  // Does the search for the next play() or analyse(). False if it must be called again, once any
+  // questions that it has added are answered. It is optional: without it, those two search.
+  virtual bool think(AnyEpisode& /*episode*/, const Turn& /*turn*/, Questions& /*questions*/) {
+    return true;
+  }
   // Makes its move within its own budget, and returns the simulations used.
   virtual std::int64_t play(AnyEpisode& episode, const Turn& turn) = 0;
   // Throws an InputError if there is no move to make.
   virtual Analysis analyse(const AnyEpisode& episode, const Budget& budget) = 0;
-};
-
-// Plays training games against itself, pausing at each position for a network to answer.
-class SelfPlayer {
- public:
-  virtual ~SelfPlayer() = default;
-
-  virtual void begin(std::int64_t number) = 0;
-  // Takes the answer in `query`, if it had asked one, and puts the next question there. False
-  // when the game is over.
-  virtual bool advance(Query& query) = 0;
-  virtual GameData finish() = 0;
-  // In place of begin(): this network plays the learner's rivals, and gives no samples.
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): an override keeps it.
-  virtual void begin_against(std::int64_t number, std::shared_ptr<const Network> /*past*/) {
-    begin(number);
-  }
-  // From the next game on, advance() throws Interrupted once this is set.
-  virtual void stop_on(const std::atomic<bool>* /*stop*/) {}
-  // Who is to answer that question, unless it is the network in training.
-  virtual const Network* network() const { return nullptr; }
-};
-
-// Who plays a self-play game, where the network in training does not. Each is one bot, or a team's.
-struct Lineup {
-  std::span<const BotConfig> recorded{};  // in its place, and their samples have views as text too
-  std::span<const BotConfig> against{};   // its rivals
-  std::span<const BotConfig> partner{};   // beside it, and beside any rival that learns too
 };
 
 // A seeded stream of work to time. Unit n always does the same, and `signature` hashes its outcome.
@@ -185,7 +190,17 @@ struct Work {
 };
 using Workload = std::function<Work(std::uint64_t unit)>;
 
-enum class Engine : std::uint8_t { playouts, plies, movegen, features, evals, sims, net_sims };
+enum class Engine : std::uint8_t {
+  playouts,
+  plies,
+  movegen,
+  features,
+  evals,
+  sims,
+  net_sims,
+  solver,
+  plans
+};
 
 class AnyGame {
  public:
@@ -201,6 +216,10 @@ class AnyGame {
     std::span<const BotEntry> own_bots;
     SearchSettings sparse_search{};  // how `net` searches with a sparse network
     Cast cast{};
+    bool has_move_cap = false;  // then every draw is a game that was cut short
+    bool can_plan = false;
+
+    bool can_solve() const { return seats == 2 && !hidden; }
   };
 
   virtual ~AnyGame() = default;
@@ -208,7 +227,7 @@ class AnyGame {
   virtual const Facts& facts() const = 0;
 
   // The same game under other options, as a game's whole text. Throws an InputError.
-  virtual std::shared_ptr<const AnyGame> under_rules(std::string_view text) const;
+  virtual std::shared_ptr<const AnyGame> under_rules(std::string_view text) const = 0;
 
   // `startpos` starts a new game, dealt from `seed`.
   virtual std::unique_ptr<AnyEpisode> episode(std::string_view position,
@@ -217,13 +236,19 @@ class AnyGame {
 
   virtual std::unique_ptr<AnyBot> bot(const BotConfig& config) const = 0;
 
-  // The network in training plays every seat. The settings and the openings must outlive the
-  // player.
-  virtual std::unique_ptr<SelfPlayer> self_player(const TrainSettings& settings,
-                                                  std::span<const std::string> openings) const = 0;
-  virtual std::unique_ptr<SelfPlayer> self_player(const TrainSettings& settings,
-                                                  std::span<const std::string> openings,
-                                                  const Lineup& lineup) const;
+  // Callers use plan_race(), which checks the game and the position, and makes the threads.
+  virtual RacePlan plan(const AnyEpisode& episode, const PlanLimits& limits,
+                        const ParallelFor& parallel) const = 0;
+
+  // A tree bot that notes its findings as targets. It plays by whatever `network` then points to.
+  // The references must outlive it.
+  virtual std::unique_ptr<AnyBot> self_play_bot(
+      const BotConfig& config, SelfPlayContext& context,
+      const std::shared_ptr<const Network>& network) const = 0;
+  // Where a self-play game begins: at the start, or else at `listed` or a random opening, and then
+  // after some random moves.
+  virtual std::unique_ptr<AnyEpisode> self_play_opening(SelfPlayContext& context,
+                                                        std::string_view listed) const = 0;
   // Makes the samples' features and head starts again from the record, and keeps their targets.
   virtual void rebuild_features(GameData& data) const = 0;
 

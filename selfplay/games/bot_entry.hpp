@@ -10,7 +10,7 @@
 namespace outback {
 
 // An `own` bot is one that a program has added to a game, through game_entry().
-enum class BotKind : std::uint8_t { random, greedy, alphabeta, mcts, net, ugi, own };
+enum class BotKind : std::uint8_t { random, greedy, alphabeta, solver, mcts, net, ugi, own };
 
 constexpr bool searches_a_tree(BotKind kind) {
   return kind == BotKind::mcts || kind == BotKind::net;

@@ -16,7 +16,7 @@ std::vector<Seat> winners(const AnyGame& game, Result result) {
 std::string status_text(const AnyGame& game, const AnyEpisode& episode) {
   if (episode.awaits_deal()) return "The next step is a deal.";
   const auto& names = game.facts().cast.names;
-  const std::string situation = episode.scene().value_or(Scene()).situation;
+  const std::string situation = episode.display().scene().value_or(Scene()).situation;
   const auto explained = [&](const std::string& status) {
     return situation.empty() ? status : status + " " + situation;
   };
@@ -42,13 +42,13 @@ Json position_json(const AnyGame& game, const AnyEpisode& episode) {
 }
 
 std::string position_picture(const AnyGame& game, const AnyEpisode& episode, Ink ink) {
-  return formatted("{}\n{}\n{}\n", episode.picture(ink), episode.position(),
+  return formatted("{}\n{}\n{}\n", episode.display().picture(ink), episode.position(),
                    status_text(game, episode));
 }
 
 Json analysis_json(const Analysis& analysis, double seconds) {
   Json candidates = Json::array();
-  for (const auto& candidate : analysis.candidates) {
+  for (const auto& candidate : analysis.candidates.get()) {
     candidates.push_back({{"move", candidate.move},
                           {"visits", candidate.visits},
                           {"value", figure(candidate.value)},

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "outback/nn/samples.hpp"
+#include "outback/nn/learning/samples.hpp"
 #include "outback/selfplay/games/record.hpp"
 
 namespace outback {
+
+using Seats = std::bitset<max_seats>;
 
 // The `targets` table of a run's settings.
 struct TargetSettings {

@@ -51,6 +51,7 @@ std::optional<GameRecord::Digest> digest_of_long_part(std::string_view text) {
   if (text.find('\\') != std::string_view::npos || !take_string()) return std::nullopt;
   digest.start = digest.game;
   if (!take_list(R"(,"deals":[)") || !take_list(R"(,"moves":[)")) return std::nullopt;
+  if (text != "}") return std::nullopt;
   return digest;
 }
 

@@ -8,7 +8,8 @@
 
 namespace outback {
 
-// Reads a games.jsonl, or another log of JSON lines, a line at a time.
+// Reads a games.jsonl, or another log of JSON lines, a line at a time. Lines may end in LF, CRLF
+// or CR.
 class RecordReader {
  public:
   static constexpr std::string_view file_name = "games.jsonl";
@@ -24,29 +25,34 @@ class RecordReader {
   Bookmark bookmark() const { return {bytes_read_, line_number_}; }
   void go_to(Bookmark bookmark);
 
-  // Moves to the next game. A last line that a kill has torn is not one.
+  // Moves to the next record, past blank lines, comments and titles. A last one that a kill has
+  // torn does not count.
   bool next();
   // Throws an InputError, which context() can place.
   GameRecord record(bool with_moves) const { return GameRecord::from_json(line_, with_moves); }
   const std::string& line() const { return line_; }
   std::string context() const;
 
-  // Up to the end of the current game's line, or of the file.
-  std::uintmax_t bytes_read() const { return bytes_read_; }
+  // Where the current record's opening brace is.
+  std::uintmax_t offset() const { return offset_; }
   double share_read() const {
     return static_cast<double>(bytes_read_) / static_cast<double>(size_);
   }
-  // Whether the last line read had its line end.
-  bool ends_line() const { return ends_line_; }
+  // Ends the file at a bookmark, with a line end, so that records can be appended to it.
+  void cut_at(Bookmark end) const;
 
  private:
+  bool read_line();
+
   std::filesystem::path path_;
   std::ifstream file_;
   std::uintmax_t size_ = 0;
   std::string line_;
   std::int64_t line_number_ = 0;
   std::uintmax_t bytes_read_ = 0;
-  bool ends_line_ = true;
+  std::uintmax_t offset_ = 0;
+  std::string ahead_;  // read from the file, and from `taken_` on not yet part of a line
+  std::size_t taken_ = 0;
 };
 
 }  // namespace outback

@@ -2,9 +2,12 @@
 
 #include <ranges>
 
+#include <nlohmann/json.hpp>
+
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/files.hpp"
 #include "outback/engine/base/text.hpp"
+#include "outback/selfplay/storage/record_file.hpp"
 #include "outback/selfplay/storage/shard.hpp"
 
 namespace outback {
@@ -14,6 +17,25 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view checkpoint_prefix = "model-";
+
+// A warning stands until a later network is promoted, or the run has played as many games again.
+bool ladder_has_warned(const RunFolder& run) {
+  if (!fs::exists(run.metrics())) return false;
+  std::optional<double> warned_after;
+  for (RecordReader reader(run.metrics()); reader.next();) {
+    if (!warned_after && reader.line().find("\"warning\"") == std::string::npos) continue;
+    const auto line = nlohmann::json::parse(reader.line(), nullptr, false);
+    if (!line.contains("games") || !line["games"].is_number()) continue;
+    const double games = line["games"];
+    if (line.contains("warning")) {
+      warned_after = games;
+    } else if ((line.contains("best") && line["best"] == true) ||
+               games > 2 * warned_after.value_or(0)) {
+      warned_after.reset();
+    }
+  }
+  return warned_after.has_value();
+}
 
 }  // namespace
 
@@ -78,11 +100,14 @@ void RunFolder::discard_unsaved(std::int64_t games) const {
   }
 }
 
-fs::path find_model(const fs::path& path, bool latest) {
+fs::path find_model(const fs::path& path, RunNetwork choice) {
   std::error_code error;
   if (!fs::is_directory(path, error)) return path;
   const RunFolder run{path};
-  if (!latest && fs::exists(run.best())) return run.best();
+  if (choice != RunNetwork::latest && fs::exists(run.best()) &&
+      (choice == RunNetwork::best || !fs::exists(run.latest()) || ladder_has_warned(run))) {
+    return run.best();
+  }
   if (!fs::exists(run.latest())) {
     refuse("the folder {} holds no {}", quote(path.string()), run.latest().filename().string());
   }

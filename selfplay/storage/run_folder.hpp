@@ -8,11 +8,11 @@
 #include <numeric>
 #include <string_view>
 
-#include "outback/nn/safetensors.hpp"
+#include "outback/nn/models/safetensors.hpp"
 
 namespace outback {
 
-inline constexpr Format saved_run_format{"outback-resume", 1};
+inline constexpr Format saved_run_format{"outback-resume", 2};
 
 // Where a run keeps each thing.
 struct RunFolder {
@@ -25,6 +25,7 @@ struct RunFolder {
   std::filesystem::path data() const { return root / "data"; }
   std::filesystem::path checkpoint_folder() const { return root / "checkpoints"; }
   std::filesystem::path state() const { return checkpoint_folder() / "resume.safetensors"; }
+  std::filesystem::path unlearned() const { return checkpoint_folder() / "unlearned.safetensors"; }
   std::filesystem::path parent() const { return checkpoint_folder() / "parent.safetensors"; }
   std::filesystem::path checkpoint(std::int64_t games) const;
 
@@ -50,8 +51,13 @@ auto least_needed_checkpoint(std::map<std::int64_t, Value>& checkpoints) {
   });
 }
 
-// A model file as it is, or a run folder's best or latest. A run with no best gives its latest.
-std::filesystem::path find_model(const std::filesystem::path& path, bool latest);
+// One of a run's networks. The one that it names is its latest, unless the ladder has found that
+// significantly weaker than its best. A run with no best gives its latest.
+enum class RunNetwork : std::uint8_t { named, best, latest };
+
+// A model file as it is, or a run folder's.
+std::filesystem::path find_model(const std::filesystem::path& path,
+                                 RunNetwork choice = RunNetwork::named);
 
 // PREFIX000000001234.safetensors, and the folder's files of that form by number.
 std::filesystem::path numbered_path(const std::filesystem::path& folder, std::string_view prefix,

@@ -33,7 +33,7 @@ std::vector<Stage> evenly_spaced_stages(const RunFolder& run, std::int64_t count
   };
 
   auto left = run.checkpoints();
-  take(find_model(run.root, true));
+  take(find_model(run.root, RunNetwork::latest));
   for (; stages.empty() && !left.empty(); left.erase(std::prev(left.end()))) {
     take(left.rbegin()->second);
   }

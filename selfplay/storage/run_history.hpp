@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "outback/engine/base/error.hpp"
-#include "outback/nn/model.hpp"
+#include "outback/nn/models/model.hpp"
 #include "outback/selfplay/storage/run_folder.hpp"
 
 namespace outback {

@@ -141,6 +141,16 @@ std::vector<std::string_view> record_lines(const Tensors& tensors) {
   return split(trim({text.data(), text.size()}), '\n');
 }
 
+ShardInfo header_of(const fs::path& path, const TensorFile& file) {
+  constexpr std::int64_t most = (1 << 30);
+  return {path,
+          file.integer("first_game"),
+          file.integer("games", 1, most),
+          file.integer("samples", 0, most),
+          file.text("source"),
+          Signature::read(file)};
+}
+
 }  // namespace
 
 void ShardWriter::add(std::shared_ptr<const GameData> game) {
@@ -152,10 +162,8 @@ void ShardWriter::add(std::shared_ptr<const GameData> game) {
 // Some tens of megabytes.
 bool ShardWriter::is_full() const { return game_offsets_.back() >= 1 << 17 || moves_ >= 1 << 21; }
 
-fs::path ShardWriter::write(const fs::path& folder, const Signature& signature,
-                            const std::string& source) {
-  const std::int64_t first_game = games_.front()->record.number;
-  TensorFile file{{{"first_game", std::to_string(first_game)},
+TensorFile ShardWriter::to_file(const Signature& signature, const std::string& source) const {
+  TensorFile file{{{"first_game", std::to_string(games_.front()->record.number)},
                    {"games", std::to_string(games())},
                    {"samples", std::to_string(game_offsets_.back())},
                    {"source", source}},
@@ -174,52 +182,54 @@ fs::path ShardWriter::write(const fs::path& folder, const Signature& signature,
   file.tensors["game.sample_offsets"] = Tensor::of<std::int32_t>(game_offsets_, {games() + 1});
   file.tensors["truth.records"] = text_tensor(records);
   if (!views.empty()) file.tensors["seen.positions"] = text_tensor(views);
+  return file;
+}
 
+fs::path ShardWriter::write(const fs::path& folder, const Signature& signature,
+                            const std::string& source) {
   fs::create_directories(folder);
-  fs::path path = numbered_path(folder, shard_prefix, first_game);
-  file.save(path, shard_format);
+  fs::path path = numbered_path(folder, shard_prefix, games_.front()->record.number);
+  to_file(signature, source).save(path, shard_format);
   *this = {};
   return path;
 }
 
 ShardInfo ShardInfo::read(const fs::path& path) {
-  return in_context(context_of(path), [&] {
-    const TensorFile file = TensorFile::load(path, shard_format, false);
-    constexpr std::int64_t most = (1 << 30);
-    return ShardInfo{path,
-                     file.integer("first_game"),
-                     file.integer("games", 1, most),
-                     file.integer("samples", 0, most),
-                     file.text("source"),
-                     Signature::read(file)};
-  });
+  return in_context(context_of(path),
+                    [&] { return header_of(path, TensorFile::load(path, shard_format, false)); });
 }
 
 std::vector<GameData> ShardInfo::load(const AnyGame& game) const {
   return in_context(context_of(path), [&] {
-    const Signature& wanted = game.facts().signature;
-    require_same_game(signature, wanted);
-    const bool stale = !signature.same_features(wanted);
-    const Tensors tensors = TensorFile::load(path, shard_format).tensors;
-    const GameData all = read_columns(tensors, *this);
-    const auto offsets =
-        find_tensor(tensors, "game.sample_offsets", dtype_of<std::int32_t>, {games + 1})
-            .values<std::int32_t>();
-    check_offsets(offsets);
-    const auto lines = record_lines(tensors);
-    if (offsets.back() != samples || std::ssize(lines) != games) {
-      refuse("it is damaged: its counts of games and samples do not agree");
-    }
-
-    std::vector<GameData> loaded(games);
-    for (std::size_t i = 0; i < loaded.size(); ++i) {
-      throw_if_interrupted();
-      loaded[i].record = GameRecord::from_json(lines[i]);
-      copy_samples(all, offsets[i], offsets[i + 1] - offsets[i], loaded[i]);
-      if (stale) game.rebuild_features(loaded[i]);
-    }
+    auto loaded = games_in_shard(game, TensorFile::load(path, shard_format));
+    if (std::ssize(loaded) != games) refuse("it has changed since it was first read");
     return loaded;
   });
+}
+
+std::vector<GameData> games_in_shard(const AnyGame& game, const TensorFile& file) {
+  const ShardInfo shard = header_of({}, file);
+  const Signature& wanted = game.facts().signature;
+  require_same_game(shard.signature, wanted);
+  const bool stale = !shard.signature.same_features(wanted);
+  const GameData all = read_columns(file.tensors, shard);
+  const auto offsets =
+      find_tensor(file.tensors, "game.sample_offsets", dtype_of<std::int32_t>, {shard.games + 1})
+          .values<std::int32_t>();
+  check_offsets(offsets);
+  const auto lines = record_lines(file.tensors);
+  if (offsets.back() != shard.samples || std::ssize(lines) != shard.games) {
+    refuse("it is damaged: its counts of games and samples do not agree");
+  }
+
+  std::vector<GameData> loaded(shard.games);
+  for (std::size_t i = 0; i < loaded.size(); ++i) {
+    throw_if_interrupted();
+    loaded[i].record = GameRecord::from_json(lines[i]);
+    copy_samples(all, offsets[i], offsets[i + 1] - offsets[i], loaded[i]);
+    if (stale) game.rebuild_features(loaded[i]);
+  }
+  return loaded;
 }
 
 void ShardInfo::require_game(const AnyGame& game) const {

@@ -23,6 +23,7 @@ class ShardWriter {
   std::int64_t games() const { return std::ssize(games_); }
   bool is_full() const;
 
+  TensorFile to_file(const Signature& signature, const std::string& source) const;
   // Writes the shard in `folder`, named for its games' numbers, and starts an empty one. `source`
   // says who played.
   std::filesystem::path write(const std::filesystem::path& folder, const Signature& signature,
@@ -51,6 +52,9 @@ struct ShardInfo {
   // The text of each game's record.
   std::vector<std::string> records() const;
 };
+
+// The same as ShardInfo::load, for a shard that is in memory.
+std::vector<GameData> games_in_shard(const AnyGame& game, const TensorFile& file);
 
 // Files in the folder that are named as shards, by first game number. The folder may be missing.
 std::map<std::int64_t, std::filesystem::path> list_shards(const std::filesystem::path& folder);

@@ -8,10 +8,47 @@ namespace outback {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::optional<fs::path> records_in(const fs::path& folder) {
+  if (fs::exists(folder / RecordReader::file_name)) return folder / RecordReader::file_name;
+  return folder.extension() == ".jsonl" ? std::optional(folder) : std::nullopt;
+}
+
+std::set<fs::path> shards_in(const fs::path& folder) {
+  const fs::path data =
+      fs::is_directory(RunFolder{folder}.data()) ? RunFolder{folder}.data() : folder;
+  if (!fs::is_directory(data)) refuse("{} is not a folder", quote(folder.string()));
+  std::set<fs::path> paths;
+  for (const auto& entry : fs::directory_iterator(data)) {
+    if (entry.path().extension() == ".safetensors") paths.insert(entry.path());
+  }
+  if (paths.empty())
+    refuse("{} holds no shards and no games.jsonl: 'outback selfplay' and 'match --out' write them",
+           quote(data.string()));
+  return paths;
+}
+
+}  // namespace
+
+Identity ShardCycle::identity_of(const fs::path& folder) {
+  const auto records = records_in(folder);
+  Identity files;
+  std::uintmax_t bytes = 0;
+  for (const fs::path& path : records ? std::set{*records} : shards_in(folder)) {
+    files.add_file(path);
+    std::error_code unreadable;
+    if (const auto size = fs::file_size(path, unreadable); !unreadable) bytes += size;
+  }
+  std::uint64_t digest = 0;
+  for (const auto& [name, each] : files.parts) digest = hash_of(digest, hash_text(each));
+  return {formatted("{} bytes", bytes), {{"content", formatted("{:016x}", digest)}}};
+}
+
 ShardCycle::ShardCycle(const AnyGame& game, const fs::path& folder, Warn warn,
                        const TargetSettings& targets)
     : game_(game), warn_(std::move(warn)) {
-  if (fs::exists(folder / RecordReader::file_name) || folder.extension() == ".jsonl") {
+  if (records_in(folder)) {
     add_records(folder, targets);
   } else {
     add_shards(folder);
@@ -42,18 +79,8 @@ void ShardCycle::add_records(const fs::path& path, const TargetSettings& targets
 }
 
 void ShardCycle::add_shards(const fs::path& folder) {
-  const fs::path data =
-      fs::is_directory(RunFolder{folder}.data()) ? RunFolder{folder}.data() : folder;
-  if (!fs::is_directory(data)) refuse("{} is not a folder", quote(folder.string()));
-  std::set<fs::path> paths;
-  for (const auto& entry : fs::directory_iterator(data)) {
-    if (entry.path().extension() == ".safetensors") paths.insert(entry.path());
-  }
-  if (paths.empty())
-    refuse("{} holds no shards and no games.jsonl: 'outback selfplay' and 'match --out' write them",
-           quote(data.string()));
   std::vector<std::string> unreadable;
-  for (const fs::path& path : paths) {
+  for (const fs::path& path : shards_in(folder)) {
     std::optional<ShardInfo> info;
     try {
       info = ShardInfo::read(path);

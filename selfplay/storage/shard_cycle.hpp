@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 
+#include "outback/engine/base/identity.hpp"
 #include "outback/engine/base/worker_pool.hpp"
 #include "outback/selfplay/storage/shard.hpp"
 
@@ -22,6 +23,9 @@ class ShardCycle {
 
   ShardCycle(const AnyGame& game, const std::filesystem::path& folder, Warn warn,
              const TargetSettings& targets = {});
+
+  // Of the files that a cycle of this folder reads, wherever they are and whatever their names.
+  static Identity identity_of(const std::filesystem::path& folder);
 
   std::int64_t games() const { return games_; }
   // Quick for numbers in order, since the pool's free helpers read the next shards meanwhile. A

@@ -23,7 +23,22 @@ std::string svg_text(double x, double y, std::string_view anchor, std::string_vi
                    x, y, anchor, escaped);
 }
 
-// The plotting area. Stages double, so they stand evenly spaced.
+// The least of 1, 2 or 5 times a power of ten that covers the span in seven steps.
+double round_step(double span, double least) {
+  double step = least;
+  for (int i = 0; span / step > 7; ++i) step *= i % 3 == 1 ? 2.5 : 2;
+  return step;
+}
+
+// As on the page: once the colours are used up, a dash, and then a dash with more and more dots.
+std::string curve_dashes(std::size_t index) {
+  const std::size_t lap = index / curve_colours.size();
+  std::string dashes = lap == 0 ? "none" : "8 3";
+  for (std::size_t dot = 1; dot < lap; ++dot) dashes += " 2 3";
+  return dashes;
+}
+
+// The plotting area. Both axes are linear, as on the page.
 class CurveFrame {
  public:
   static constexpr double left = 64;
@@ -31,22 +46,20 @@ class CurveFrame {
   static constexpr double top = 16;
   static constexpr double bottom = 316;
 
-  explicit CurveFrame(const StudyFindings& findings) {
+  explicit CurveFrame(const StudyFindings& findings) : by_time_(findings.by_time) {
     for (const auto& arm : findings.arms) {
       for (const auto& point : arm.curve) {
         low_ = std::min(low_, point.elo.mean - point.elo.error.value_or(0));
         high_ = std::max(high_, point.elo.mean + point.elo.error.value_or(0));
+        longest_ = std::max(longest_, training(point));
       }
     }
-    // Round steps, and about six of them.
-    for (int i = 0; (high_ - low_) / step_ > 7; ++i) step_ *= i % 3 == 1 ? 2.5 : 2;
+    step_ = round_step(high_ - low_, 1);
     low_ = step_ * std::floor(low_ / step_);
     high_ = step_ * std::ceil(high_ / step_);
   }
 
-  static double x(std::size_t stage) {
-    return std::lerp(left, right, static_cast<double>(stage) / (study_stages.size() - 1));
-  }
+  double x(double trained) const { return std::lerp(left, right, trained / longest_); }
   double y(double elo) const { return std::lerp(bottom, top, (elo - low_) / (high_ - low_)); }
 
   std::string grid() const {
@@ -58,6 +71,12 @@ class CurveFrame {
                        left, y(elo), right, elo == 0 ? "#999" : "#e4e4e4");
       svg += svg_text(left - 8, y(elo) + 4, "end", elo == 0 ? "0" : formatted("{:+.0f}", elo));
     }
+    const double across = round_step(longest_, by_time_ ? 0.001 : 1);
+    for (int tick = 0; tick * across <= longest_; ++tick) {
+      const double at = tick * across;
+      svg += svg_text(x(at), bottom + 18, "middle",
+                      by_time_ ? formatted("{:g} s", at) : with_commas(std::llround(at)));
+    }
     return svg;
   }
 
@@ -66,13 +85,19 @@ class CurveFrame {
     std::vector<std::string> listed;
     listed.reserve(arm.curve.size());
     for (const auto& point : arm.curve) {
-      listed.push_back(formatted("{:.1f},{:.1f}", x(listed.size()),
+      listed.push_back(formatted("{:.1f},{:.1f}", x(training(point)),
                                  y(point.elo.mean + errors * point.elo.error.value_or(0))));
     }
     return listed;
   }
 
  private:
+  double training(const StudyFindings::Point& point) const {
+    return by_time_ ? point.seconds : point.games;
+  }
+
+  bool by_time_;
+  double longest_ = 0.001;
   double low_ = 0;
   double high_ = 1;
   double step_ = 1;
@@ -91,12 +116,6 @@ std::string learning_curves_svg(const StudyFindings& findings) {
       "\n",
       legend_top + line_height * static_cast<double>(findings.arms.size()));
   svg += frame.grid();
-  for (std::size_t stage = 0; stage < study_stages.size(); ++stage) {
-    const auto& point = findings.arms[0].curve[stage];
-    svg += svg_text(CurveFrame::x(stage), CurveFrame::bottom + 18, "middle",
-                    findings.by_time ? formatted("{:.3g} s", point.seconds)
-                                     : with_commas(std::llround(point.games)));
-  }
   svg += svg_text((CurveFrame::left + CurveFrame::right) / 2, CurveFrame::bottom + 38, "middle",
                   formatted("{} of training. Bands are 95% intervals over {} seeds.",
                             findings.by_time ? "Time" : "Games", findings.arms[0].elos.size()));
@@ -106,8 +125,8 @@ std::string learning_curves_svg(const StudyFindings& findings) {
     const auto& arm = findings.arms[i];
     const std::string_view colour = curve_colours[i % curve_colours.size()];
     const std::string stroke =
-        formatted(R"(fill="none" stroke="{}" stroke-width="2" stroke-dasharray="9 {}")", colour,
-                  3 * (i / curve_colours.size()));
+        formatted(R"(fill="none" stroke="{}" stroke-width="2" stroke-dasharray="{}")", colour,
+                  curve_dashes(i));
     const std::vector<std::string> lower = frame.points(arm, -1);
     const double y = legend_top + line_height * static_cast<double>(i);
     svg +=

@@ -3,6 +3,9 @@
 #include "outback/engine/base/csv.hpp"
 #include "outback/engine/base/display.hpp"
 #include "outback/engine/base/toml_file.hpp"
+#include "outback/engine/base/version.hpp"
+#include "outback/selfplay/arena/evidence.hpp"
+#include "outback/selfplay/arena/match_report.hpp"
 #include "outback/selfplay/study/folder.hpp"
 
 namespace outback {
@@ -41,6 +44,13 @@ StudyFindings::Row row_of(const Arm& arm, const StudyPlan& plan, const StudyRati
   return row;
 }
 
+Estimate score_of(const SeedMean& score) {
+  Estimate estimate{.score = score.mean};
+  if (score.error)
+    estimate.score_error = std::min(*score.error, std::max(score.mean, 1 - score.mean));
+  return estimate;
+}
+
 Json row_json(const StudyFindings::Row& row, std::span<const std::string> versus) {
   Json object{{"name", row.label},
               {"settings", row.settings},
@@ -60,9 +70,12 @@ Json row_json(const StudyFindings::Row& row, std::span<const std::string> versus
                                {"elo_error", figure(elo.error)}});
   }
   for (std::size_t i = 0; i < versus.size(); ++i) {
+    const Estimate score = score_of(row.scores[i]);
     object["versus"].push_back({{"bot", versus[i]},
-                                {"score", figure(row.scores[i].mean)},
-                                {"score_error", figure(row.scores[i].error)}});
+                                {"score", figure(score.score)},
+                                {"score_error", figure(score.score_error)},
+                                {"score_low", figure(score.low())},
+                                {"score_high", figure(score.high())}});
   }
   return object;
 }
@@ -76,7 +89,9 @@ StudyFindings::StudyFindings(const AnyGame& any_game, const StudyPlan& plan,
       by_time(request.training.seconds.has_value()),
       corrects_luck(request.scoring == Scoring::luck_corrected),
       rating_games(ratings.games),
-      versus(ratings.versus) {
+      versus(ratings.versus),
+      search(ratings.search),
+      counts(ratings.among_networks) {
   for (const Arm& arm : plan.arms) arms.push_back(row_of(arm, plan, ratings));
   const double zero = arms[0].curve.back().elo.mean;
   for (Row& row : arms) {
@@ -95,21 +110,48 @@ StudyFindings::StudyFindings(const AnyGame& any_game, const StudyPlan& plan,
     const char* direction = differences[i].mean > 0 ? "stronger" : "weaker";
     others[i].verdict = real[i] ? direction : "undecided";
   }
+
+  const auto withholds = [&](const GameCounts& games, const std::string& which) {
+    if (4 * games.not_played_out() <= games.games) return false;
+    warning = formatted("{}of the {} games {}, {}, so no interval or verdict is given for those",
+                        warning ? *warning + "; " : "", with_commas(games.games), which,
+                        not_played_out_text(games));
+    return true;
+  };
+  if (withholds(ratings.among_networks, "between the networks")) {
+    for (Row& row : others) {
+      row.difference.error.reset();
+      row.verdict.reset();
+    }
+  }
+  for (std::size_t bot_index = 0; bot_index < versus.size(); ++bot_index) {
+    counts += ratings.against_versus[bot_index];
+    if (!withholds(ratings.against_versus[bot_index], "against " + quote(versus[bot_index])))
+      continue;
+    for (Row& row : arms) row.scores[bot_index].error.reset();
+  }
 }
 
 Json StudyFindings::json() const {
   Json object{{"version", StudyFolder::version},
+              {"revision", revision()},
               {"game", game},
               {"bot", bot},
               {"budget", by_time ? "seconds" : "games"},
               {"correct_luck", corrects_luck},
               {"rating_games", rating_games},
+              {"capped_games", counts.capped},
+              {"forfeited_games", counts.forfeited},
+              {"losses_on_time", counts.lost_on_time},
+              {"search", search},
+              {"warning", warning ? Json(*warning) : Json()},
               {"arms", Json::array()},
               {"differences", Json::array()}};
   for (const Row& row : arms) {
     object["arms"].push_back(row_json(row, versus));
     for (const Row& earlier : std::span(arms.data(), &row)) {
-      const SeedDifference difference = difference_over_seeds(row.elos, earlier.elos);
+      SeedDifference difference = difference_over_seeds(row.elos, earlier.elos);
+      if (!row.difference.error) difference.error.reset();
       object["differences"].push_back({{"arm", row.label},
                                        {"from", earlier.label},
                                        {"elo", figure(difference.mean)},
@@ -127,17 +169,16 @@ std::string StudyFindings::table() const {
     const bool first = rows.size() == 1;
     rows.push_back({row.label, std::to_string(row.elos.size()),
                     formatted("{:+.0f}", row.difference.mean),
-                    first ? "" : or_dash(row.difference.error, "±{:.0f}"),
-                    first ? "baseline" : row.verdict.value_or("-")});
-    for (const SeedMean& score : row.scores)
-      rows.back().push_back(
-          formatted("{:.1f}% ± {}", 100 * score.mean, or_dash(score.error, "{:.1f}", 100)));
+                    first ? "" : or_unknown(row.difference.error, "±{:.0f}"),
+                    first ? "baseline" : row.verdict.value_or("none")});
+    for (const SeedMean& score : row.scores) rows.back().push_back(score_text(score_of(score)));
     std::string elos;
     for (const double elo : row.elos) elos += formatted("{}{:+.0f}", elos.empty() ? "" : " ", elo);
     rows.back().push_back(elos);
   }
   return table_text(rows, "lrrrl") +
-         formatted("\nRated as {} in {} games{}. {}\n", printable(bot), with_commas(rating_games),
+         formatted("\nRated as {} in {} games{}{}. {}\n", printable(bot), with_commas(rating_games),
+                   counts.not_played_out() > 0 ? ", of which " + not_played_out_text(counts) : "",
                    corrects_luck ? ", with the luck of the deals taken out" : "",
                    arms[0].elos.size() > 1 ? "Intervals cover seeds as well as games."
                                            : "One seed gives no interval.");
@@ -162,7 +203,7 @@ std::string StudyFindings::csv() const {
                   csv_number(row.difference.error), row.verdict.value_or(""),
                   csv_number(row.curve.back().games), csv_number(row.curve.back().seconds)});
     for (const SeedMean& score : row.scores)
-      cells.insert(cells.end(), {csv_number(score.mean), csv_number(score.error)});
+      cells.insert(cells.end(), {csv_number(score.mean), csv_number(score_of(score).score_error)});
     text += join(cells, ",") + "\r\n";
   }
   return text;

@@ -40,6 +40,9 @@ struct StudyFindings {
   std::int64_t rating_games;
   std::vector<std::string> versus;
   std::vector<Row> arms;
+  Json search;
+  GameCounts counts;                   // of the rating games
+  std::optional<std::string> warning;  // if figures are withheld
 };
 
 }  // namespace outback

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "outback/engine/base/bounded_json.hpp"
 #include "outback/selfplay/study/plan.hpp"
 
@@ -24,6 +26,22 @@ struct StudyFolder {
   void require_terms(const AnyGame& game, const TrainRequest& training,
                      const StudyPlan& plan) const;
   void save_terms(const AnyGame& game, const TrainRequest& training, const StudyPlan& plan) const;
+};
+
+// The runs that a study's folder holds. One is reused only if every setting in force is the same,
+// and every bot and file that those name.
+class StoredRuns {
+ public:
+  StoredRuns(const AnyGame& game, StudyFolder folder, const TrainSettings& shared);
+
+  // That of a run like this, or else a new one, named after `name`. No folder is given twice.
+  std::filesystem::path folder_for(const Arm& arm, std::int64_t seed, const std::string& name);
+
+ private:
+  StudyFolder folder_;
+  std::map<std::string, Identity> inputs_;  // by the text that names each
+  std::map<std::filesystem::path, TrainSettings> unclaimed_;
+  std::set<std::filesystem::path> taken_;
 };
 
 }  // namespace outback

@@ -4,8 +4,7 @@
 
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/text.hpp"
-#include "outback/nn/untrained.hpp"
-#include "outback/selfplay/storage/record_file.hpp"
+#include "outback/nn/backends/untrained.hpp"
 #include "outback/selfplay/study/folder.hpp"
 #include "outback/selfplay/training/plan.hpp"
 
@@ -20,16 +19,19 @@ struct VariedSetting {
 // At commas, but for those in quotes or brackets.
 std::vector<std::string> split_values(std::string_view text) {
   std::vector<std::string> values(1);
-  bool quoted = false;
+  char open_quote = 0;
   int depth = 0;
-  for (const char c : text) {
-    if (c == '"') quoted = !quoted;
-    if (!quoted && (c == '[' || c == ']')) depth += c == '[' ? 1 : -1;
-    if (c == ',' && !quoted && depth == 0) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == ',' && open_quote == 0 && depth == 0) {
       values.emplace_back();
-    } else {
-      values.back() += c;
+      continue;
     }
+    const bool opens = c == '"' || (c == '\'' && (depth > 0 || trim(values.back()).empty()));
+    values.back() += c;
+    if (open_quote == '"' && c == '\\' && i + 1 < text.size()) values.back() += text[++i];
+    if (open_quote == 0 ? opens : c == open_quote) open_quote = open_quote == 0 ? c : '\0';
+    if (open_quote == 0 && (c == '[' || c == ']')) depth += c == '[' ? 1 : -1;
   }
   return values;
 }
@@ -39,7 +41,15 @@ VariedSetting read_varied(std::string_view text, TrainSettings settings) {
   if (equals == std::string_view::npos) refuse("write key=A,B, as in search.sims=16,32");
   VariedSetting varied{lowercase(trim(text.substr(0, equals))), {}};
   if (varied.key == "seed") refuse("every arm is trained from several seeds: use --seeds");
-  for (const std::string& value : split_values(text.substr(equals + 1))) {
+  auto values = split_values(text.substr(equals + 1));
+  // The values may be written as one list, unless that is itself a value.
+  if (const std::string only(trim(values[0]));
+      values.size() == 1 && only.starts_with('[') && only.ends_with(']')) {
+    auto inner = split_values(only.substr(1, only.size() - 2));
+    if (!settings.text_of(varied.key).starts_with('[') || trim(inner[0]).starts_with('['))
+      values = inner;
+  }
+  for (const std::string& value : values) {
     if (varied.values.size() == StudyPlan::most_runs)
       refuse("it has over {} values", StudyPlan::most_runs);
     settings.set(varied.key + "=" + value);
@@ -53,7 +63,14 @@ VariedSetting read_varied(std::string_view text, TrainSettings settings) {
 
 // The first key changes slowest.
 std::vector<Arm> every_combination(const StudyRequest& request, const TrainSettings& shared) {
-  std::vector<Arm> arms{{{}, shared, {}}};
+  std::vector<Arm> arms;
+  arms.reserve(request.networks.size());
+  for (const auto& [name, network] : request.networks)
+    arms.push_back({{{"network", json_text(Json(name))}}, shared, {}, network});
+  if (arms.empty()) arms.push_back({{}, shared});
+  if (arms.size() * request.seeds > StudyPlan::most_runs)
+    refuse("{} networks of {} seeds each are more than a study's {} runs", arms.size(),
+           request.seeds, StudyPlan::most_runs);
   for (const std::string& text : request.varied) {
     in_context("--vary " + quote(text), [&] {
       const VariedSetting varied = read_varied(text, shared);
@@ -73,12 +90,6 @@ std::vector<Arm> every_combination(const StudyRequest& request, const TrainSetti
         }
       }
     });
-  }
-  for (Arm& arm : arms) {
-    std::vector<std::string> differences;
-    for (const auto& change : arm.settings.changes_since(shared))
-      differences.push_back(change.key + "=" + change.after);
-    arm.folder_name = differences.empty() ? "base" : safe_file_name(join(differences, ","));
   }
   return arms;
 }
@@ -101,8 +112,9 @@ void require_an_end_in_sight(const StudyRequest& request, std::span<const Arm> a
   const auto runs = static_cast<int>(arms.size()) * request.seeds;
   constexpr int most_cores_for_one_learner = 256;
   const int at_once =
-      training.games ? (training.crew != nullptr ? most_cores_for_one_learner : training.threads)
-                     : (training.crew != nullptr ? 1 : std::min(runs, training.threads));
+      training.games
+          ? (training.coordinator != nullptr ? most_cores_for_one_learner : training.threads)
+          : (training.coordinator != nullptr ? 1 : std::min(runs, training.threads));
   if (const double days = seconds / at_once / 86400; days > most_days)
     refuse("its {} runs would take {:.0f} days or more, and the most is {}", runs, days, most_days);
 }
@@ -121,23 +133,13 @@ std::string rating_bot(const AnyGame& game, const StudyRequest& request,
   });
 }
 
-void note_inputs(const TrainPlan& plan, std::map<std::string, std::string>& inputs) {
-  namespace fs = std::filesystem;
-  const auto& [settings, openings, recorded, against, partner] = plan.self_play;
-  if (!against.empty()) inputs[settings.seats.against] = Entrant{"", against}.identity();
-  if (!partner.empty()) inputs[settings.seats.partner] = partner[0].identity;
-  if (!openings.empty())
-    inputs[settings.play.openings] = formatted("{:016x}", hash_text(join(openings, "\n")));
-  const fs::path data = plan.source.data;
-  if (data.empty()) return;
-  std::uintmax_t bytes = fs::is_directory(data) ? 0 : fs::file_size(data);
-  std::error_code not_a_folder;
-  for (const auto& entry : fs::recursive_directory_iterator(data, not_a_folder)) {
-    if (entry.path().extension() == ".safetensors" ||
-        entry.path().filename() == RecordReader::file_name)
-      bytes += entry.file_size();
-  }
-  inputs[data.string()] = formatted("{} bytes", bytes);
+// By what differs from the shared settings.
+std::string folder_name(const Arm& arm, const TrainSettings& shared) {
+  std::vector<std::string> differences;
+  if (arm.network != nullptr) differences.push_back(Json::parse(arm.varied[0].second));
+  for (const auto& change : arm.settings.changes_since(shared))
+    differences.push_back(change.key + "=" + change.after);
+  return differences.empty() ? "base" : safe_file_name(join(differences, ","));
 }
 
 }  // namespace
@@ -179,27 +181,41 @@ Model StudyPlan::Run::load_stage(std::size_t stage, const AnyGame& game) const {
 StudyPlan::StudyPlan(const AnyGame& game, const StudyRequest& request) {
   TrainRequest training = request.training;
   const StudyFolder folder{std::exchange(training.folder, {})};
-  shared = TrainPlan::make(game, training).self_play.settings;
+  if (!request.networks.empty()) training.network = request.networks[0].second;
+  const TrainPlan common = TrainPlan::make(game, training);
+  shared = common.self_play.settings;
+  shared_inputs = common.inputs;
+  data = common.source.data;
   arms = every_combination(request, shared);
   require_an_end_in_sight(request, arms);
   bot = rating_bot(game, request, shared);
 
   // The study rates its runs better than their ladders would.
   training.assignments.emplace_back("ladder.share=0");
-  for (std::int64_t seed = shared.seed; seed < shared.seed + request.seeds; ++seed) {
-    for (const Arm& arm : arms) {
-      Run& run = runs.emplace_back(Run{&arm, seed, training});
-      run.request.assignments.push_back(formatted("seed={}", seed));
-      for (const auto& [key, value] : arm.varied)
-        run.request.assignments.push_back(formatted("{}={}", key, value));
-      if (seed == shared.seed) {
-        in_context("the arm " + quote(arm.label()),
-                   [&] { note_inputs(check_training(game, run.request), inputs); });
-      }
-      run.request.folder = folder.runs() / formatted("{}-seed{}", arm.folder_name, seed);
-    }
+  std::vector<std::pair<std::string, TrainRequest>> by_arm;  // with a name for its folders
+  for (Arm& arm : arms) {
+    TrainRequest& own = by_arm.emplace_back(folder_name(arm, shared), training).second;
+    own.network = arm.network;
+    for (const auto& [key, value] : std::span(arm.varied).subspan(arm.network != nullptr ? 1 : 0))
+      own.assignments.push_back(formatted("{}={}", key, value));
+    // A batch that followed the threads would differ between machines.
+    if (arm.settings.optimiser.batch_scale == 0)
+      own.assignments.emplace_back("optimiser.batch_scale=1");
+    const TrainPlan plan =
+        in_context("the arm " + quote(arm.label()), [&] { return check_training(game, own); });
+    arm.settings = plan.self_play.settings;
+    arm.inputs = plan.inputs;
   }
   folder.require_terms(game, request.training, *this);
+
+  StoredRuns stored(game, folder, shared);
+  for (std::int64_t seed = shared.seed; seed < shared.seed + request.seeds; ++seed) {
+    for (std::size_t i = 0; i < arms.size(); ++i) {
+      Run& run = runs.emplace_back(Run{&arms[i], seed, by_arm[i].second});
+      run.request.assignments.push_back(formatted("seed={}", seed));
+      run.request.folder = stored.folder_for(arms[i], seed, by_arm[i].first);
+    }
+  }
 }
 
 }  // namespace outback

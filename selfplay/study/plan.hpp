@@ -4,16 +4,20 @@
 #include <map>
 
 #include "outback/selfplay/arena/match.hpp"
-#include "outback/selfplay/training/settings.hpp"
+#include "outback/selfplay/training/saved_run.hpp"
 #include "outback/selfplay/training/train.hpp"
 
 namespace outback {
 
 struct StudyRequest {
+  static constexpr std::int64_t most_rating_games = 10'000'000;
+
   // What every run shares. Its folder and its threads are the whole study's, and its seed the
   // first.
   TrainRequest training;
   std::vector<std::string> varied{};  // each key=A,B,...
+  // By name. Each is combined with every choice of those, in place of the built-in network.
+  std::vector<std::pair<std::string, const OwnNetwork*>> networks{};
   int seeds = 3;
   // How the networks are rated.
   std::optional<std::string> bot{};   // a `net` with no path; otherwise as the ladder plays them
@@ -28,9 +32,9 @@ inline constexpr std::array study_stages{0.125, 0.25, 0.5, 1.0};
 // One combination of the varied settings.
 struct Arm {
   std::vector<std::pair<std::string, std::string>> varied;  // keys, and values as TOML
-  TrainSettings settings;
-  // By what differs from the shared settings, so an arm keeps its runs when another key is varied.
-  std::string folder_name;
+  TrainSettings settings;                                   // all those in force
+  RunInputs inputs{};
+  const OwnNetwork* network = nullptr;  // if it has one, the first of those varied names it
 
   std::string label() const;
 };
@@ -57,11 +61,11 @@ struct StudyPlan {
   ~StudyPlan() = default;
 
   TrainSettings shared;
+  RunInputs shared_inputs;
   std::vector<Arm> arms;
   std::vector<Run> runs;  // every arm's first seed, then every arm's second, and so on
   std::string bot;
-  // What the bots and the files that the runs name are now, since their names could stay the same.
-  std::map<std::string, std::string> inputs;
+  std::string data;  // its path, or empty
 };
 
 // For any file system. Texts that differ give names that differ.

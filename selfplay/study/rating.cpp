@@ -5,6 +5,7 @@
 #include "outback/selfplay/arena/evidence.hpp"
 #include "outback/selfplay/arena/tournament.hpp"
 #include "outback/selfplay/study/folder.hpp"
+#include "outback/selfplay/training/own_network.hpp"
 
 namespace outback {
 namespace {
@@ -13,6 +14,20 @@ constexpr int stage_count = study_stages.size();
 
 constexpr int last_network(int run) { return (run + 1) * stage_count - 1; }
 
+// A module plays by its graph, which is quicker, unless it has none or is on an accelerator.
+BotConfig stage_bot(const StudyPlan& plan, const StudyPlan::Run& run, const Model& model,
+                    const std::filesystem::path& path, BotFactory& factory) {
+  Spec spec(plan.bot);
+  const auto own = run.arm->network != nullptr ? run.arm->network->make_network(model) : nullptr;
+  if (own && (!model.weights.contains("graph") || own->traits.batcher != nullptr)) {
+    BotConfig bot = parse_bot(factory.game(), plan.bot, own, &model);
+    bot.identity.text += formatted(" weights={:016x}", model.hash());
+    return bot;
+  }
+  spec.set("path", path.string());
+  return factory.bot(spec.text());
+}
+
 Entrant stage_entrant(const StudyPlan& plan, const StudyPlan::Run& run, int stage,
                       BotFactory& factory) {
   const auto path = run.stage_model(stage);
@@ -20,10 +35,8 @@ Entrant stage_entrant(const StudyPlan& plan, const StudyPlan::Run& run, int stag
   // With the weights, so that a run that is trained again does not take the old one's games.
   const std::string label = formatted("{}@{} (stage {}, {:06x})", run.label(), model.games,
                                       stage + 1, model.hash() >> 40);
-  Spec spec(plan.bot);
-  spec.set("path", path.string());
   Entrant entrant{label,
-                  {factory.bot(spec.text())},
+                  {stage_bot(plan, run, model, path, factory)},
                   Entrant::Checkpoint{run.label(), model.games, model.seconds}};
   entrant.partners[0].label = entrant.label;
   if (const std::string& partner = run.arm->settings.seats.partner; !partner.empty())
@@ -68,8 +81,7 @@ void for_each_study_pairing(int runs, std::int64_t rating_games,
 }
 
 StudyRatings rate_study(const StudyPlan& plan, const StudyRequest& request, BotFactory& factory,
-                        std::vector<Entrant> versus, std::atomic<bool>& stop,
-                        const StudyObserver& observer) {
+                        std::vector<Entrant> versus, std::atomic<bool>& stop, Observer& observer) {
   const auto runs = static_cast<int>(plan.runs.size());
   std::vector<Entrant> entrants;
   for (const StudyPlan::Run& run : plan.runs) {
@@ -79,16 +91,14 @@ StudyRatings rate_study(const StudyPlan& plan, const StudyRequest& request, BotF
   const auto networks = static_cast<int>(entrants.size());
   std::ranges::move(versus, std::back_inserter(entrants));
   const PlayOptions options{.seed = static_cast<std::uint64_t>(plan.shared.seed),
-                            .threads = factory.games_at_once(),
+                            .threads = factory.game_threads(),
                             .scoring = request.scoring};
   Results results(factory.game(), std::move(entrants), true, Scope::any_opening, request.scoring);
   const auto all = static_cast<int>(results.entrants().size());
 
-  Tournament tournament(results, options, request.training.crew, stop);
+  Tournament tournament(results, options, request.training.coordinator, stop);
   tournament.keep_in(StudyFolder{request.training.folder}.ratings() / safe_file_name(plan.bot),
-                     {results.entrants()[last_network(0)].label}, [&](double done) {
-                       observer.progress(done, "reading the games already played");
-                     });
+                     {results.entrants()[last_network(0)].label}, observer);
   const auto schedule = [&](int a, int b, std::int64_t games) {
     schedule_pairing(results, tournament, a, b, games);
   };
@@ -99,16 +109,22 @@ StudyRatings rate_study(const StudyPlan& plan, const StudyRequest& request, BotF
   tournament.play([&](const GameRecord& /*record*/) {
     const std::int64_t total = tournament.games_scheduled();
     const std::int64_t played = total - tournament.games_left();
-    observer.progress(
-        static_cast<double>(played) / static_cast<double>(total),
-        formatted("{} of {} games to rate the networks", with_commas(played), with_commas(total)));
+    observer.progress(static_cast<double>(played) / static_cast<double>(total), [&] {
+      return formatted("{} of {} games to rate the networks", with_commas(played),
+                       with_commas(total));
+    });
     return true;
   });
   if (tournament.games_left() > 0) throw Interrupted();
 
   // The fixed bots are left out of the fit, so that adding one moves no rating.
-  const std::vector<Rating> ratings = results.ratings(last_network(0), networks);
+  const std::vector<Rating> ratings = results.ratings(last_network(0), networks, /*of_all=*/true);
   StudyRatings rated{.runs = std::vector<RatedRun>(runs), .games = results.counts().games};
+  rated.search = search_json(results.entrants().first(1)).front();
+  for (const Tally* tally : results.tallies()) {
+    if (tally->pairing().a->checkpoint && tally->pairing().b->checkpoint)
+      rated.among_networks += tally->counts();
+  }
   for (int network = 0; network < networks; ++network) {
     const Entrant::Checkpoint& trained = *results.entrants()[network].checkpoint;
     rated.runs[network / stage_count].stages[network % stage_count] = {
@@ -116,8 +132,11 @@ StudyRatings rate_study(const StudyPlan& plan, const StudyRequest& request, BotF
   }
   for (int bot = networks; bot < all; ++bot) {
     rated.versus.push_back(results.entrants()[bot].label);
-    if (const auto lost = results.forfeits(bot); lost > 0)
-      observer.warning(formatted("{} forfeited {} games", quote(rated.versus.back()), lost));
+    GameCounts& counts = rated.against_versus.emplace_back();
+    for (const Tally* tally : results.tallies()) {
+      const Entrant* fixed = &results.entrants()[bot];
+      if (tally->pairing().a == fixed || tally->pairing().b == fixed) counts += tally->counts();
+    }
     for (int run = 0; run < runs; ++run)
       rated.runs[run].scores.push_back(*results.score(last_network(run), bot).mean());
   }

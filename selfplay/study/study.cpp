@@ -11,7 +11,7 @@
 namespace outback {
 
 StudyFindings run_study(const StudyRequest& request, BotFactory& factory, std::atomic<bool>& stop,
-                        const StudyObserver& observer) {
+                        Observer& observer) {
   constexpr std::size_t most_fixed_bots =
       Results::most_entrants - StudyPlan::most_runs * study_stages.size();
   const AnyGame& game = factory.game();
@@ -28,7 +28,6 @@ StudyFindings run_study(const StudyRequest& request, BotFactory& factory, std::a
   versus.reserve(fixed_bots.size());
   for (const std::string& text : fixed_bots) versus.push_back(make_entrant(factory, text));
   number_equal_labels(versus);
-  torch_backend();  // a build that cannot train should leave no folder behind
 
   const StudyFolder folder{request.training.folder};
   const FolderLock lock(folder.root);
@@ -36,6 +35,7 @@ StudyFindings run_study(const StudyRequest& request, BotFactory& factory, std::a
   train_study(game, plan, observer);
   StudyFindings findings(game, plan, request,
                          rate_study(plan, request, factory, std::move(versus), stop, observer));
+  if (findings.warning) observer.warning(*findings.warning);
   write_file(folder.table(), findings.csv());
   write_file(folder.figure(), learning_curves_svg(findings));
   write_file(folder.results(), json_text(findings.json(), 2) + '\n');

@@ -14,11 +14,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Runs share nothing, so one on each thread wastes none, and repeats exactly. Under mpirun, each
-// in turn has all the ranks.
+// Each run has one thread, so that all are trained alike on any machine, and repeat exactly. Under
+// mpirun, each in turn has all the ranks.
 class StudyTraining {
  public:
-  StudyTraining(const AnyGame& game, const StudyPlan& plan, const StudyObserver& observer)
+  StudyTraining(const AnyGame& game, const StudyPlan& plan, Observer& observer)
       : game_(game), plan_(plan), observer_(observer) {
     for (const StudyPlan::Run& run : plan.runs) {
       if (!has_reached(run, study_stages.size() - 1)) left_.push_back(&run);
@@ -29,10 +29,10 @@ class StudyTraining {
   void run() {
     const TrainRequest& shared = plan_.runs[0].request;
     const auto at_once =
-        shared.crew != nullptr ? 1 : std::min<int>(shared.threads, std::ssize(left_));
+        shared.coordinator != nullptr ? 1 : std::min<int>(shared.threads, std::ssize(left_));
     std::vector<std::future<void>> workers;
     for (int i = 0; i < at_once; ++i) {
-      const int threads = (shared.threads + i) / at_once;
+      const int threads = shared.coordinator != nullptr ? shared.threads : 1;
       workers.push_back(std::async(std::launch::async, [this, threads] { work(threads); }));
     }
     for (auto& worker : workers) {
@@ -45,13 +45,13 @@ class StudyTraining {
   }
 
  private:
-  struct RunObserver final : TrainObserver {
+  struct RunObserver final : Observer {
     RunObserver(StudyTraining& training, std::size_t run, double stage)
         : study(training), index(run), share(stage) {}
 
-    void progress(const Status& status) override {
+    void progress(double done, const std::function<std::string()>& /*describe*/) override {
       started = true;
-      study.report(index, share * std::min(status.done, 1.0));
+      study.report(index, share * std::min(done, 1.0));
     }
     void warning(const std::string& text) override {
       // An early stage may well end before anything has been learned.
@@ -79,12 +79,15 @@ class StudyTraining {
       } catch (const InputError& error) {
         stopped_ = true;
         refuse("{}: {}", context, error.what());
-      } catch (const std::runtime_error& error) {
+      } catch (const Divergence& error) {
         stopped_ = true;
         throw std::runtime_error(
             formatted("{}: {}. A study's settings cannot change, though: leave out that arm, or "
                       "name another folder",
                       context, error.what()));
+      } catch (const std::runtime_error& error) {
+        stopped_ = true;
+        throw std::runtime_error(formatted("{}: {}", context, error.what()));
       }
     }
   }
@@ -119,8 +122,9 @@ class StudyTraining {
     if (done < 1 && done < done_[index] + 0.01) return;
     done_[index] = done;
     const auto finished = plan_.runs.size() - left_.size() + std::ranges::count(done_, 1.0);
-    observer_.progress(std::reduce(done_.begin(), done_.end()) / static_cast<double>(done_.size()),
-                       formatted("{} of {} runs trained", finished, plan_.runs.size()));
+    observer_.progress(
+        std::reduce(done_.begin(), done_.end()) / static_cast<double>(done_.size()),
+        [&] { return formatted("{} of {} runs trained", finished, plan_.runs.size()); });
   }
 
   void warn(std::size_t index, const std::string& text) {
@@ -131,7 +135,7 @@ class StudyTraining {
 
   const AnyGame& game_;
   const StudyPlan& plan_;
-  const StudyObserver& observer_;
+  Observer& observer_;
   std::vector<const StudyPlan::Run*> left_;
   std::atomic<std::size_t> next_ = 0;
   std::atomic<bool> stopped_ = false;
@@ -142,7 +146,7 @@ class StudyTraining {
 
 }  // namespace
 
-void train_study(const AnyGame& game, const StudyPlan& plan, const StudyObserver& observer) {
+void train_study(const AnyGame& game, const StudyPlan& plan, Observer& observer) {
   StudyTraining(game, plan, observer).run();
 }
 

@@ -6,6 +6,7 @@
 
 #include "outback/engine/base/worker_pool.hpp"
 #include "outback/selfplay/training/remote_play.hpp"
+#include "outback/selfplay/training/unlearned_games.hpp"
 
 namespace outback {
 
@@ -16,14 +17,14 @@ class GameFeed {
  public:
   struct Options {
     std::int64_t first_number;
-    int games_in_flight;  // on each thread
+    InFlight in_flight;
     std::int64_t most_samples_waiting;
     cluster::Coordinator* coordinator;  // whose ranks have been set up for self-play, if any
   };
 
   // The references must outlive it, and it must outlive the pool's helpers.
   GameFeed(const AnyGame& game, const SelfPlayPlan& plan, const Latest<PlayingWeights>& weights,
-           WorkerPool& pool, const Options& options);
+           WorkerPool& pool, const Options& options, UnlearnedGames resumed);
 
   // The pool's background work.
   bool work(int thread);
@@ -32,8 +33,9 @@ class GameFeed {
   std::optional<PlayedGame> next(std::int64_t samples_wanted, const Deadline& deadline);
   // Whoever drops the game last leaves it to a player to free, since the owner's time is serial.
   std::shared_ptr<const GameData> share(GameData game) const;
-  // Games in flight are dropped.
   void stop();
+  // Once the pool has stopped too. Those in flight on other ranks are left out.
+  UnlearnedGames take_unlearned();
 
   const RemotePlay* remote() const { return remote_ ? &*remote_ : nullptr; }
 
@@ -44,20 +46,23 @@ class GameFeed {
   };
 
   void add(std::vector<PlayedGame> games);
+  UnfinishedGame next_game();
 
   WorkerPool& pool_;
   std::int64_t most_samples_waiting_;
   std::atomic<bool> stopped_ = false;
+  Spares<SelfPlayer> players_;
   std::deque<SelfPlayStream> streams_;  // by thread
   std::optional<RemotePlay> remote_;
   std::shared_ptr<Dropped> dropped_ = std::make_shared<Dropped>();
 
-  alignas(64) std::atomic<std::int64_t> next_number_;
-  std::atomic<std::int64_t> samples_waiting_ = 0;
+  alignas(64) std::atomic<std::int64_t> samples_waiting_ = 0;
   std::atomic<int> games_waiting_ = 0;
   std::atomic<bool> paused_ = false;
-  std::mutex mutex_;
+  std::mutex mutex_;  // guards the rest
   std::deque<PlayedGame> waiting_;
+  std::vector<UnfinishedGame> resumed_;  // not yet taken up
+  std::int64_t next_number_;
 };
 
 }  // namespace outback

@@ -2,31 +2,21 @@
 
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/text.hpp"
-#include "outback/selfplay/arena/luck.hpp"
 
 namespace outback {
 
-Ladder::Ladder(const AnyGame& game, const SelfPlayPlan& plan, std::string device,
+Ladder::Ladder(const AnyGame& game, const TrainPlan& plan, std::string device,
                const OwnNetwork* own_network)
     : game_(game),
-      plan_(plan),
-      settings_(plan.settings),
+      plan_(plan.self_play),
+      settings_(plan_.settings),
       device_(std::move(device)),
       own_network_(own_network) {
-  if (settings_.ladder.correct_luck)
-    in_context("ladder.correct_luck", [&] { static_cast<void>(LuckMeter(game)); });
-  if (!plan.against.empty()) {
-    std::vector<std::string> labels;
-    labels.reserve(plan.against.size());
-    for (const BotConfig& bot : plan.against) labels.push_back(bot.label);
-    fixed_.push_back({{join(labels, "+"), plan.against}, Rung::Kind::fixed});
-    return;
-  }
-  for (const std::string& text : settings_.ladder.opponents) {
-    BotConfig bot = in_context("ladder.opponents", [&] { return parse_bot(game, text, device_); });
-    bot.search.threads = 1;  // the games themselves fill the threads
+  std::vector<std::string> rivals(plan_.against.size());
+  std::ranges::transform(plan_.against, rivals.begin(), &BotConfig::label);
+  if (!rivals.empty()) fixed_.push_back({{join(rivals, "+"), plan_.against}, Rung::Kind::fixed});
+  for (const BotConfig& bot : plan.ladder_opponents)
     fixed_.push_back({{bot.label, {bot}}, Rung::Kind::fixed});
-  }
 }
 
 Entrant Ladder::entrant(std::string label, const Model& model) const {
@@ -35,7 +25,7 @@ Entrant Ladder::entrant(std::string label, const Model& model) const {
                 .budget = {.sims = settings_.ladder.sims},
                 .search = default_search(game_, model),
                 .network = playing_network(own_network_, model, device_)};
-  bot.search.batch = default_leaf_batch(*bot.network);
+  bot.search.batch = default_leaf_batch(bot.network->traits);
   Entrant entrant{std::move(label), {bot}};
   std::ranges::copy(plan_.fixed_partner, std::back_inserter(entrant.partners));
   return entrant;
@@ -73,26 +63,51 @@ Rung Ladder::play_rung(const Entrant& latest, const Opponent& opponent, std::uin
   const Pairing pairing(game_, latest, opponent.entrant);
   const Scoring scoring = settings_.ladder.correct_luck ? Scoring::luck_corrected : Scoring::raw;
   Tally tally(pairing, Scope::any_opening, scoring);
-  std::int64_t next = 0;
   const int size = pairing.group_size();
-  play_fixtures(
-      game_,
-      {.seed = seed,
-       .threads = limits.threads,
-       .deadline = Deadline({.ms = 1000 * limits.seconds, .stop = limits.stop}),
-       .scoring = scoring},
-      [&]() -> std::optional<Fixture> {
-        if (next % size == 0 && next >= settings_.ladder.games) return std::nullopt;
-        return Fixture{&pairing, next++};
-      },
-      [&](const GameRecord& record) { tally.add(record); });
+  const std::int64_t wanted = (settings_.ladder.games + size - 1) / size * size;
+  const auto began = Clock::now();
+  PlayOptions options{.seed = seed,
+                      .threads = limits.threads,
+                      .deadline = Deadline({.ms = 1000 * limits.seconds, .stop = limits.stop}),
+                      .scoring = scoring};
+  // Games that fly together end together, or else the deadline leaves only the shortest. So they go
+  // in waves, each as large as the last one's pace allows.
+  const auto bots = pairing.bots_in(0);
+  const bool in_waves = in_flight_for(game_, bots, limits.threads).games > 1;
+  std::int64_t wave = in_waves ? std::int64_t{size} * limits.threads : wanted;
+  for (std::int64_t next = 0; wave > 0 && !options.deadline.passed();) {
+    const auto wave_began = Clock::now();
+    const std::int64_t end = std::min(next + wave, wanted);
+    options.in_flight = in_flight_for(game_, bots, limits.threads, end - next);
+    Tally with_wave = tally;
+    play_fixtures(
+        game_, options,
+        [&] { return next < end ? std::optional(Fixture{&pairing, next++}) : std::nullopt; },
+        [&](const GameRecord& record) { with_wave.add(record); });
+    if (!in_waves || with_wave.games() == end) tally = with_wave;
+    const double growth =
+        std::min(8.0, (limits.seconds - seconds_since(began)) / seconds_since(wave_began));
+    wave =
+        std::min(wanted - end,
+                 static_cast<std::int64_t>(0.8 * growth * static_cast<double>(wave)) / size * size);
+  }
   const Estimate result = estimate(tally.outcomes());
+  std::string identity = opponent.entrant.identity().text;
+  bool has_content = false;
+  for (const BotConfig& bot : opponent.entrant.partners) {
+    has_content |=
+        bot.kind == BotKind::net || bot.kind == BotKind::ugi || !bot.identity.parts.empty();
+    for (const auto& [name, digest] : bot.identity.parts) identity += " " + digest;
+  }
   return {opponent.entrant.label,
           opponent.kind,
-          formatted("{} at sims={}", opponent.entrant.identity(), settings_.ladder.sims),
+          formatted("{} at sims={}", identity, settings_.ladder.sims),
           result.score_error ? tally.outcomes().games() : 0,
           result.score.value_or(0),
-          result.score_error.value_or(0)};
+          result.score_error.value_or(0),
+          has_content && opponent.kind == Rung::Kind::fixed
+              ? formatted("{:016x}", hash_text(identity))
+              : ""};
 }
 
 LadderRound Ladder::play(const RunFolder& folder, const Model& latest, const Limits& limits,

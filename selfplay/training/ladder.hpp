@@ -9,7 +9,7 @@
 #include "outback/selfplay/storage/run_folder.hpp"
 #include "outback/selfplay/training/ladder_verdict.hpp"
 #include "outback/selfplay/training/own_network.hpp"
-#include "outback/selfplay/training/self_play/batch.hpp"
+#include "outback/selfplay/training/plan.hpp"
 
 namespace outback {
 
@@ -23,8 +23,7 @@ class Ladder {
     const std::atomic<bool>* stop = nullptr;  // makes play() throw Interrupted
   };
 
-  // Throws an InputError if an opponent is not a bot for this game.
-  Ladder(const AnyGame& game, const SelfPlayPlan& plan, std::string device,
+  Ladder(const AnyGame& game, const TrainPlan& plan, std::string device,
          const OwnNetwork* own_network = nullptr);
 
   // A network that cannot be read is left out, with a warning.

@@ -5,10 +5,10 @@
 
 namespace outback {
 
-LadderSchedule::LadderSchedule(const AnyGame& game, const SelfPlayPlan& plan,
+LadderSchedule::LadderSchedule(const AnyGame& game, const TrainPlan& plan,
                                const TrainRequest& request, WorkerPool& pool)
     : ladder_(game, plan, request.device, request.network),
-      settings_(plan.settings.ladder),
+      settings_(plan.self_play.settings.ladder),
       folder_{request.folder},
       pool_(pool),
       run_stopped_(request.stop) {}

@@ -19,8 +19,7 @@ class LadderSchedule {
     std::vector<std::string> warnings{};
   };
 
-  // Throws an InputError if an opponent is not a bot for this game.
-  LadderSchedule(const AnyGame& game, const SelfPlayPlan& plan, const TrainRequest& request,
+  LadderSchedule(const AnyGame& game, const TrainPlan& plan, const TrainRequest& request,
                  WorkerPool& pool);
 
   void resume(const Counters& counters, LadderHistory history);

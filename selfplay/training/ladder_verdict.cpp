@@ -31,6 +31,26 @@ double bound_towards(double end, const Rung& rung, double risk) {
   return inside;
 }
 
+// The mean, by games, of the rungs that have an interval and pass the test.
+template <class Test>
+std::optional<PastRung> pooled_rungs(std::span<const PastRung> rungs, Test test) {
+  double count = 0;
+  double scores = 0;
+  double squared_errors = 0;
+  for (const PastRung& rung : rungs) {
+    if (!rung.error || !test(rung)) continue;
+    count += rung.games;
+    scores += rung.games * rung.score;
+    squared_errors += std::pow(rung.games * *rung.error, 2);
+  }
+  if (count == 0) return std::nullopt;
+  return PastRung{.score = scores / count, .error = std::sqrt(squared_errors) / count};
+}
+
+bool is_recent_rung(const PastRung& rung, double games) {
+  return rung.trained_games > 0.75 * games;
+}
+
 }  // namespace
 
 LadderRound judge_round(std::vector<Rung> rungs, double even, LadderHistory& history) {
@@ -59,6 +79,32 @@ LadderRound judge_round(std::vector<Rung> rungs, double even, LadderHistory& his
   }
   round.rungs = std::move(rungs);
   return round;
+}
+
+ScoreLead lead_over(const PastRung& rung, const PastRung& other) {
+  ScoreLead difference{rung.score - other.score};
+  if (rung.error && other.error) difference.error = std::hypot(*rung.error, *other.error);
+  return difference;
+}
+
+std::optional<ScoreLead> gain_over_checkpoints(std::span<const PastRung> rungs, double games,
+                                               double even) {
+  // A run that has long since stopped learning still beats its first checkpoints.
+  const auto recent = pooled_rungs(rungs, [&](const PastRung& rung) {
+    return is_recent_rung(rung, games) && rung.opponent_games >= rung.trained_games / 4;
+  });
+  if (!recent) return std::nullopt;
+  return ScoreLead{recent->score - even, recent->error};
+}
+
+std::optional<ScoreLead> gain_against_fixed(std::span<const PastRung> rungs, double games) {
+  const auto recent =
+      pooled_rungs(rungs, [&](const PastRung& rung) { return is_recent_rung(rung, games); });
+  const auto earlier = pooled_rungs(rungs, [&](const PastRung& rung) {
+    return rung.trained_games >= games / 4 && rung.trained_games <= games / 2;
+  });
+  if (!recent || !earlier) return std::nullopt;
+  return lead_over(*recent, *earlier);
 }
 
 }  // namespace outback

@@ -1,12 +1,12 @@
 #include "outback/selfplay/training/metrics.hpp"
 
 #include <cmath>
-#include <fstream>
 
 #include "outback/engine/base/files.hpp"
 #include "outback/engine/base/format.hpp"
 #include "outback/engine/base/json.hpp"
 #include "outback/engine/base/machine.hpp"
+#include "outback/selfplay/storage/record_file.hpp"
 
 namespace outback {
 namespace {
@@ -18,13 +18,18 @@ Json rounded(std::optional<double> value) { return figure(value, 6); }
 
 Metrics::Metrics(std::filesystem::path path, const Counters& resumed)
     : path_(std::move(path)), last_(resumed) {
-  std::ifstream file(path_, std::ios::binary);
-  std::uintmax_t kept = 0;
-  for (std::string line; std::getline(file, line) && !file.eof(); kept += line.size() + 1) {
-    const auto object = nlohmann::json::parse(line, nullptr, false);
-    if (object.contains("seconds") && object["seconds"] > nlohmann::json(resumed.seconds)) break;
+  if (!std::filesystem::exists(path_)) return;
+  // Lines from after the last save tell of work that is about to be done again.
+  RecordReader reader(path_);
+  for (auto before = reader.bookmark(); reader.next(); before = reader.bookmark()) {
+    const auto line = nlohmann::json::parse(reader.line(), nullptr, false);
+    if (line.contains("seconds") && line["seconds"].is_number() &&
+        line["seconds"] > resumed.seconds) {
+      reader.cut_at(before);
+      return;
+    }
   }
-  if (file.is_open()) std::filesystem::resize_file(path_, kept);
+  reader.cut_at(reader.bookmark());
 }
 
 void Metrics::add_game(const GameData& game) {
@@ -43,7 +48,7 @@ void Metrics::add_play(const PlayedGame::Effort& effort, std::int64_t lead) {
   means_.play_seconds.add(effort.seconds);
   means_.play_lead.add(static_cast<double>(lead));
   means_.leaves_in_batch.sum += static_cast<double>(effort.leaves);
-  means_.leaves_in_batch.weight += static_cast<double>(effort.batches);
+  means_.leaves_in_batch.weight += effort.batches;
 }
 
 bool Metrics::wants_fresh() const { return means_.fresh_value_loss.weight < 10'000; }
@@ -54,8 +59,11 @@ void Metrics::add_fresh(const Measures& measures, int samples) {
 }
 
 void Metrics::add_step(const Measures& measures, double sample_age, double learning_rate) {
-  means_.value_loss.add(measures.value_loss);
-  means_.policy_loss.add(measures.policy_loss);
+  for (const auto& [name, loss] : measures.own_losses) means_.own_losses[name].add(loss);
+  if (measures.own_losses.empty()) {
+    means_.value_loss.add(measures.value_loss);
+    means_.policy_loss.add(measures.policy_loss);
+  }
   means_.gradient_norm.add(measures.gradient_norm);
   means_.sample_age.add(sample_age);
   means_.learning_rate.add(learning_rate);
@@ -93,6 +101,8 @@ std::string Metrics::write_line(const Counters& now, const std::optional<Measure
       {"games_per_second", rounded(since_last(&Counters::games) / seconds)},
       {"samples_per_second", rounded(since_last(&Counters::samples) / seconds)},
       {"sims_per_second", rounded(means_.sims.sum / seconds)},
+      {"positions_per_second",
+       rounded(means_.leaves_in_batch.value() ? means_.leaves_in_batch.sum / seconds : NAN)},
       {"memory_mb", rounded(resident_megabytes())},
       {"self_play_share", rounded(means_.play_seconds.sum / thread_seconds)},
       {"learning_share", rounded((usage.learning_seconds - learning_seconds_) / thread_seconds)},
@@ -102,8 +112,11 @@ std::string Metrics::write_line(const Counters& now, const std::optional<Measure
       {"threads", usage.threads},
       {"batch", usage.batch},
       {"games_in_flight", usage.games_in_flight},
-      {"mean_batch", rounded(means_.leaves_in_batch.value())},
+      // A network that is asked in line has no batches to count.
+      {"mean_batch",
+       rounded(means_.leaves_in_batch.value().value_or(usage.games_in_flight > 0 ? 1 : NAN))},
   };
+  for (const auto& [name, loss] : means_.own_losses) line["losses"][name] = rounded(loss.value());
   if (ladder_) {
     line["ladder"] = Json::array();
     for (const Rung& rung : ladder_->rungs) {
@@ -111,6 +124,7 @@ std::string Metrics::write_line(const Counters& now, const std::optional<Measure
                                 {"games", rung.games},
                                 {"score", rounded(rung.score)},
                                 {"score_error", rounded(rung.score_error)}});
+      if (!rung.content.empty()) line["ladder"].back()["content"] = rung.content;
     }
     line["best"] = ladder_->promoted;
     if (!ladder_->warning.empty()) line["warning"] = ladder_->warning;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "outback/nn/backend.hpp"
+#include "outback/nn/backends/backend.hpp"
 #include "outback/selfplay/games/game_data.hpp"
 #include "outback/selfplay/training/counters.hpp"
 #include "outback/selfplay/training/ladder_verdict.hpp"
@@ -67,6 +67,7 @@ class Metrics {
     Mean game_length, draws, sims;
     Mean play_seconds, play_lead, leaves_in_batch;
     std::vector<Mean> wins;
+    std::map<std::string, Mean> own_losses;
   };
 
   std::filesystem::path path_;

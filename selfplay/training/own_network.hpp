@@ -1,19 +1,18 @@
 #pragma once
 
-#include "outback/nn/learner.hpp"
+#include "outback/nn/backends/backend.hpp"
 #include "outback/selfplay/games/game_data.hpp"
 
 namespace outback {
 
 // A network for train() that is not Outback's own, such as a PyTorch module. It reads dense
-// observations, and its logits are added to the head start's. To end the run, and have it saved, it
+// observations. To end the run, and have it saved, it
 // may set the request's `stop` and throw Interrupted.
 class OwnNetwork {
  public:
   // In place of the sparse network's, under those that the user gives.
   static constexpr std::string_view training_defaults = R"(
 network.architecture = "module"
-play.games_in_flight = 128
 search.second_look = 0
 long_search.sims = 0
 optimiser.batch = 256
@@ -26,9 +25,15 @@ optimiser.batch_scale = 1
 storage.checkpoint_games = 2000
 )";
 
+  // A run records what each of these is, and announces a change.
+  static constexpr std::array<const char*, 3> recipe_keys{"network", "loss", "optimizer"};
+
   virtual ~OwnNetwork() = default;
 
-  virtual std::unique_ptr<ParallelLearner> make_learner() const = 0;
+  // Those that are not the default, each as a line that tells it from any other.
+  std::map<std::string, std::string> recipe;
+
+  virtual std::unique_ptr<Learner> make_learner(const Learner::Options& options) const = 0;
   // From any thread.
   virtual std::shared_ptr<const Network> make_network(const Model& model) const = 0;
   virtual void add_dense_samples(GameData& game) const = 0;

@@ -6,7 +6,7 @@
 
 #include "outback/selfplay/storage/run_folder.hpp"
 #include "outback/selfplay/training/saved_run.hpp"
-#include "outback/selfplay/training/self_play/batch.hpp"
+#include "outback/selfplay/training/self_play/player.hpp"
 #include "outback/selfplay/training/train.hpp"
 
 namespace outback {
@@ -20,6 +20,8 @@ struct TrainPlan {
   std::optional<Model> first_model{};
   Model::Parent parent{};
   GameSource source{};
+  RunInputs inputs{};
+  std::vector<BotConfig> ladder_opponents{};
   std::vector<std::string> warnings{};  // of whatever in the request has no effect
 
   // Writes nothing. Throws an InputError for whatever can be known to be wrong before the start.

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "outback/nn/learner.hpp"
+#include "outback/nn/learning/learner.hpp"
 #include "outback/selfplay/games/game_data.hpp"
 
 namespace outback {

@@ -7,6 +7,7 @@ namespace outback {
 namespace {
 
 constexpr std::string_view bound_prefix = "ladder bound: ";
+constexpr std::string_view input_prefix = "input: ";
 
 }  // namespace
 
@@ -33,7 +34,9 @@ void SavedRun::save(const std::filesystem::path& path) const {
   for (const auto& [opponent, score] : ladder.lower_bounds) {
     file.metadata[std::string(bound_prefix) + opponent] = text(score);
   }
-  file.save(path, format);
+  for (const auto& [key, identity] : inputs)
+    file.metadata[std::string(input_prefix) + key] = identity.stored();
+  file.save(path, oldest_format_for(learner, format));
 }
 
 SavedRun SavedRun::load(const std::filesystem::path& path) {
@@ -60,6 +63,8 @@ SavedRun SavedRun::load(const std::filesystem::path& path) {
       run.source = {file.text("data"), file.integer("data_first_game")};
     if (file.metadata.contains("ladder_rounds")) run.ladder.rounds = file.integer("ladder_rounds");
     for (const auto& [key, value] : file.metadata) {
+      if (key.starts_with(input_prefix))
+        run.inputs[key.substr(input_prefix.size())] = Identity::from_stored(value);
       if (!key.starts_with(bound_prefix)) continue;
       run.ladder.lower_bounds[key.substr(bound_prefix.size())] = file.real(key);
     }

@@ -14,6 +14,9 @@ struct GameSource {
   std::int64_t first_game = 0;  // the games that the run had when it turned to this source
 };
 
+// What the bots and the files that a run names hold, by their setting, or by "data".
+using RunInputs = std::map<std::string, Identity>;
+
 // checkpoints/resume.safetensors. Writing it is what commits a save: shards go before it, and the
 // model after.
 struct SavedRun {
@@ -28,6 +31,7 @@ struct SavedRun {
   LadderHistory ladder;
   Model::Parent parent;
   Tensors learner;
+  RunInputs inputs{};
 
   void save(const std::filesystem::path& path) const;
   // Throws an InputError that names the file.

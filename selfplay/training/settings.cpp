@@ -13,67 +13,10 @@
 namespace outback {
 namespace {
 
-using Value = TomlEntry::Value;
-using Texts = std::vector<std::string>;
-
 constexpr int config_format = 1;
-
-struct Setting {
-  std::string key;
-  std::variant<bool*, int*, std::int64_t*, float*, double*, std::string*, Texts*> place;
-  double low;
-  double high;
-  std::string_view help;
-
-  Value value() const {
-    return std::visit(
-        []<class T>(const T* stored) -> Value {
-          if constexpr (std::is_same_v<T, float>) {
-            // So that 0.7 prints as 0.7.
-            return parse_real("a setting", formatted("{}", *stored), -HUGE_VAL, HUGE_VAL);
-          } else if constexpr (std::is_same_v<T, bool>) {
-            return *stored;
-          } else {
-            return std::conditional_t<std::is_integral_v<T>, std::int64_t, T>(*stored);
-          }
-        },
-        place);
-  }
-
-  void assign(const Value& given) const {
-    std::visit([&](auto* stored) { assign(given, *stored); }, place);
-  }
-
- private:
-  void assign(const Value& given, bool& stored) const {
-    const auto* text = std::get_if<std::string>(&given);
-    const std::string word = lowercase(text != nullptr ? *text : toml_text(given));
-    if (word != "true" && word != "false")
-      refuse("{} must be true or false, not {}", key, quote(word));
-    stored = word == "true";
-  }
-  template <std::integral T>
-  void assign(const Value& given, T& stored) const {
-    // 1e6 is a float to TOML, and a whole number to people.
-    const auto* real = std::get_if<double>(&given);
-    const bool whole = real != nullptr && *real == std::round(*real) && *real < 0x1p53;
-    stored =
-        static_cast<T>(parse_integer(key, whole ? formatted("{:.0f}", *real) : toml_text(given),
-                                     std::llround(low), std::llround(high)));
-  }
-  template <std::floating_point T>
-  void assign(const Value& given, T& stored) const {
-    stored = static_cast<T>(parse_real(key, toml_text(given), low, high));
-  }
-  template <class T>
-  void assign(const Value& given, T& stored) const {
-    if (!std::holds_alternative<T>(given)) {
-      refuse("{} must be {}, not {}", key,
-             std::is_same_v<T, Texts> ? "a list of strings" : "a string", quote(toml_text(given)));
-    }
-    stored = std::get<T>(given);
-  }
-};
+// Stored runs have these, which are now fixed.
+constexpr std::array<std::string_view, 3> retired_keys{
+    "search.race_steps", "search.rollout_horizon", "optimiser.gradient"};
 
 std::vector<Setting> list_settings(TrainSettings& s) {
   // clang-format off
@@ -95,7 +38,7 @@ std::vector<Setting> list_settings(TrainSettings& s) {
     {"play.random_moves", &s.play.random_moves, 0, 1000, "up to this many random moves follow the start or the opening"},
     {"play.openings", &s.play.openings, 0, 0, "a file of positions, in place of random openings"},
     {"play.rules", &s.play.rules, 0, 0, "a list of the game under several house rules, which games take in turn"},
-    {"play.games_in_flight", &s.play.games_in_flight, 0, 4096, "games that share a batch, on each thread; 0 is 1 for sparse, else 64"},
+    {"play.games_in_flight", &s.play.games_in_flight, 0, 4096, "games that share a batch, on each thread; auto suits the network", true},
     {"seats.against", &s.seats.against, 0, 0, "a bot for the rivals' seats, to learn a best response to"},
     {"seats.partner", &s.seats.partner, 0, 0, "a bot to learn to play beside"},
     {"seats.past_share", &s.seats.past_share, 0, 1, "the share of games against one of the run's checkpoints"},
@@ -103,8 +46,7 @@ std::vector<Setting> list_settings(TrainSettings& s) {
     {"targets.policy_memory", &s.targets.policy_memory, 0, 1, "how much of its last logits a policy target keeps"},
     {"targets.policy_share", &s.targets.policy_share, 0, 1, "the share of decisions that give a policy target"},
     {"optimiser.batch", &s.optimiser.batch, 1, 65536, "samples in each AdamW step"},
-    {"optimiser.batch_scale", &s.optimiser.batch_scale, 0, 64, "this many steps are made as one, for many threads to share; 0 follows the threads"},
-    {"optimiser.gradient", &s.optimiser.gradient, 0, 0, "kernels, which are faster, for the sparse network on a CPU; or autograd always"},
+    {"optimiser.batch_scale", &s.optimiser.batch_scale, 0, 64, "this many steps are made as one, for many threads to share; auto follows the threads", true},
     {"optimiser.learning_rate", &s.optimiser.learning_rate, 1e-9, 1e30, "at the end of the warm-up"},
     {"optimiser.warmup_steps", &s.optimiser.warmup_steps, 0, 1e9, "the rate rises from zero over these"},
     {"optimiser.decay_steps", &s.optimiser.decay_steps, 1, 2e9, "the rate is divided by sqrt(1 + step / this)"},
@@ -136,22 +78,11 @@ std::vector<Setting> list_settings(TrainSettings& s) {
   };
   // clang-format on
   auto at = std::ranges::find(listed, "search.sims", &Setting::key);
-  for (const SearchKey& key : search_keys()) {
-    const auto place = std::visit(
-        [&](auto member) -> decltype(Setting::place) { return &(s.search.*member); }, key.member);
-    at = listed.insert(at + 1,
-                       {formatted("search.{}", key.name), place, key.low, key.high, key.help});
+  for (Setting& setting : search_keys(s.search)) {
+    setting.key.insert(0, "search.");
+    at = listed.insert(at + 1, std::move(setting));
   }
   return listed;
-}
-
-const Setting& find_setting(const std::vector<Setting>& listed, std::string_view key) {
-  const auto setting = std::ranges::find(listed, key, &Setting::key);
-  if (setting != listed.end()) return *setting;
-  std::vector<std::string_view> keys;
-  keys.reserve(listed.size());
-  for (const Setting& each : listed) keys.push_back(each.key);
-  refuse("unknown setting {}: the nearest is {}", quote(key), nearest(key, keys));
 }
 
 // Whether the entry says what the file is, and is not a setting.
@@ -185,7 +116,7 @@ std::optional<std::string> TrainSettings::read(std::string_view toml, std::strin
   const auto listed = list_settings(*this);
   for (const TomlEntry& entry : read_toml(toml)) {
     in_context(formatted("line {}", entry.line), [&] {
-      if (read_heading(entry, game)) return;
+      if (read_heading(entry, game) || std::ranges::count(retired_keys, entry.key) > 0) return;
       find_setting(listed, entry.key).assign(entry.value);
       network.check();
     });
@@ -198,23 +129,8 @@ void TrainSettings::set(std::string_view assignment) {
   const auto equals = assignment.find('=');
   if (equals == std::string_view::npos) refuse("write key=value, as in search.sims=32");
   const auto listed = list_settings(*this);
-  const Setting& setting = find_setting(listed, lowercase(trim(assignment.substr(0, equals))));
-  // A shell has usually taken the quotes off a string, so only quotes and lists are read as TOML.
-  const std::string text(trim(assignment.substr(equals + 1)));
-  if (text.starts_with('[') || text.starts_with('"')) {
-    const auto entries = read_toml("value = " + text);
-    if (entries.size() != 1) refuse("give one value");
-    setting.assign(entries[0].value);
-  } else if (std::holds_alternative<std::string*>(setting.place) ||
-             std::holds_alternative<bool*>(setting.place)) {
-    setting.assign(text);
-  } else if (std::holds_alternative<Texts*>(setting.place)) {
-    setting.assign(text.empty() ? Texts() : Texts{text});
-  } else if (const auto whole = to_integer(text)) {
-    setting.assign(*whole);
-  } else {
-    setting.assign(parse_real(setting.key, text, setting.low, setting.high));
-  }
+  find_setting(listed, lowercase(trim(assignment.substr(0, equals))))
+      .parse(assignment.substr(equals + 1));
   network.check();
 }
 
@@ -228,8 +144,6 @@ void TrainSettings::check() const {
   if (!seats.against.empty() && seats.past_share > 0)
     refuse("seats.against and seats.past_share both say who the rivals are: give one");
   in_context("search.root", [&] { make_root_policy(search.root, false); });
-  if (optimiser.gradient != "kernels" && optimiser.gradient != "autograd")
-    refuse("optimiser.gradient must be kernels or autograd, not {}", quote(optimiser.gradient));
   if (network.is_module() && optimiser.policy_in_trunk != 1)
     refuse(
         "optimiser.policy_in_trunk cannot see inside a module: scale that gradient in the module");
@@ -291,11 +205,6 @@ std::int64_t TrainSettings::LongSearch::sims_in(std::int64_t game) const {
   const double age =
       static_cast<double>(games_so_far(game) + games_before) / static_cast<double>(after);
   return age < 1 ? 0 : std::min<std::int64_t>(std::llround(sims * std::sqrt(age)), 1'000'000);
-}
-
-int TrainSettings::games_in_flight(bool deep_network) const {
-  if (play.games_in_flight > 0) return play.games_in_flight;
-  return deep_network ? 64 : 1;
 }
 
 }  // namespace outback

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "outback/nn/backend.hpp"
+#include "outback/nn/backends/backend.hpp"
 #include "outback/search/settings.hpp"
 #include "outback/selfplay/games/game_data.hpp"
 
@@ -22,7 +22,7 @@ struct TrainSettings {
     double from_start = 0;
     int random_moves = 0;
     std::string openings;
-    int games_in_flight = 0;
+    int games_in_flight = 0;  // 0 is `auto`
     std::vector<std::string> rules{};
   } play;
   TargetSettings targets;
@@ -39,8 +39,7 @@ struct TrainSettings {
     int average_steps = 4000;
     int publish_steps = 8;
     double parent_share = 1;
-    int batch_scale = 0;
-    std::string gradient = "kernels";
+    int batch_scale = 0;  // 0 is `auto`
     float policy_in_trunk = 1;
 
     // For a batch `scale` times the size. `step` counts as if all had been of the usual size.
@@ -105,9 +104,6 @@ struct TrainSettings {
     std::string after;
   };
   std::vector<Change> changes_since(const TrainSettings& earlier) const;
-
-  int games_in_flight() const { return games_in_flight(!network.is_sparse()); }
-  int games_in_flight(bool deep_network) const;
 };
 
 }  // namespace outback

@@ -7,9 +7,12 @@
 #include <algorithm>
 
 #include "outback/engine/base/cpu_time.hpp"
+#include "outback/engine/base/display.hpp"
 #include "outback/engine/base/files.hpp"
+#include "outback/engine/base/json.hpp"
 #include "outback/engine/base/text.hpp"
-#include "outback/nn/untrained.hpp"
+#include "outback/nn/backends/untrained.hpp"
+#include "outback/selfplay/arena/match_report.hpp"
 #include "outback/selfplay/storage/shard_cycle.hpp"
 #include "outback/selfplay/training/game_feed.hpp"
 #include "outback/selfplay/training/ladder_schedule.hpp"
@@ -23,7 +26,7 @@ namespace {
 class TrainingRun {
  public:
   // Checks all that it can before anything is written.
-  TrainingRun(const AnyGame& game, const TrainRequest& request, TrainObserver& observer)
+  TrainingRun(const AnyGame& game, const TrainRequest& request, Observer& observer)
       : game_(game),
         request_(request),
         observer_(observer),
@@ -31,7 +34,7 @@ class TrainingRun {
         plan_(TrainPlan::make(game, request)),
         settings_(plan_.self_play.settings),
         pool_(request.threads),
-        ladder_(game, plan_.self_play, request, pool_),
+        ladder_(game, plan_, request, pool_),
         trainer_(game.facts().signature, settings_, request, plan_.parent, pool_),
         writer_(folder_, settings_.storage, pool_),
         counters_(plan_.saved ? plan_.saved->counters : Counters()),
@@ -55,6 +58,10 @@ class TrainingRun {
       learn();
       stop_threads();
       finish();
+    } else if (counters_.games > 0 && !is_stopped()) {
+      observer_.notice(
+          "the run has already had all that was asked: the totals are for the whole run, so raise "
+          "them to go on");
     }
     explain_result();
     return counters_;
@@ -81,6 +88,8 @@ class TrainingRun {
     games_saved_ = counters_.games;
     folder_.discard_unsaved(counters_.games);
     restore_window(saved.window_first_game);
+    for (const auto& each : trainer_.window().games())
+      games_ended_ += each.data->record.ending != Ending::draw ? 1 : 0;
     if (trainer_.has_diverged()) {
       go_back_to_sound_weights(
           trainer_, untrained_model(game_.facts().signature, settings_.network, settings_.seed),
@@ -118,28 +127,60 @@ class TrainingRun {
     deadline_ = Deadline(budget);
 
     threads_ = pool_.threads();
-    if (request_.crew != nullptr && !shards_) {
-      set_up_self_play(*request_.crew, game_, plan_.self_play, request_.device);
-      threads_ += request_.crew->threads();
+    if (!shards_) in_flight_ = games_in_flight();
+    if (request_.coordinator != nullptr && !shards_) {
+      set_up_self_play(*request_.coordinator, game_, plan_.self_play, request_.device, in_flight_);
+      threads_ += request_.coordinator->threads();
     }
     trainer_.scale_to(pool_.threads(), shards_ ? std::nullopt : std::optional(threads_));
-    if (!shards_) games_in_flight_ = games_in_flight();
 
     std::filesystem::create_directories(folder_.checkpoint_folder());
     write_file(folder_.config(), settings_.toml(game_.facts().spec, plan_.parent.name));
     if (plan_.first_model) plan_.first_model->save(folder_.parent());
+    resumed_ = resumed_games();
     save();
     metrics_.add_changes(plan_.changes);
     if (!plan_.changes.empty()) write_metrics_and_save();
   }
 
-  // Those in flight at the end are dropped. A program that trains a little at a time would be left
-  // with only the shortest games, so it gets fewer.
-  int games_in_flight() const {
-    const int wanted = settings_.games_in_flight();
-    if (request_.network == nullptr || !request_.games) return wanted;
+  const Network& learner() const { return *trainer_.playing().get()->network; }
+
+  // With few games to go, many in flight would leave the run with only the shortest.
+  InFlight games_in_flight() const {
+    InFlight shape = plan_.self_play.in_flight(game_, &learner(), threads_);
+    if (request_.network == nullptr || !request_.games) return shape;
     const std::int64_t each_thread = (*request_.games - counters_.games) / threads_;
-    return static_cast<int>(std::clamp<std::int64_t>(each_thread / 8, 1, wanted));
+    shape.games = static_cast<int>(std::clamp<std::int64_t>(each_thread / 8, 1, shape.games));
+    return shape;
+  }
+
+  // A saved game cannot go on under other openings, rules or players.
+  UnlearnedGames resumed_games() {
+    const auto changes_games = [](const TrainSettings::Change& change) {
+      return change.key == "seed" || change.key.starts_with("seats.") ||
+             (change.key.starts_with("play.") && change.key != "play.games_in_flight");
+    };
+    if (std::ranges::any_of(plan_.changes, changes_games))
+      std::filesystem::remove(folder_.unlearned());
+    try {
+      return UnlearnedGames::load(folder_, game_, counters_.games);
+    } catch (const InputError& error) {
+      observer_.warning(formatted("{}. It is skipped", error.what()));
+      return {};
+    }
+  }
+
+  void save_unlearned_games() {
+    UnlearnedGames games = feed_->take_unlearned();
+    // A fixed bot's random stream is not saved, and nor is the cache, which decides which leaves
+    // share a batch and so a module's last bits. A lone game then repeats exactly only from its
+    // start.
+    const bool is_lone_module = request_.network != nullptr && settings_.play.games_in_flight == 1;
+    const bool has_fixed_bot = !(settings_.seats.against + settings_.seats.partner).empty();
+    if (is_lone_module || (has_fixed_bot && in_flight_.games == 1)) {
+      for (UnfinishedGame& game : games.unfinished) game.progress.clear();
+    }
+    games.save(folder_, game_.facts().signature, counters_.games);
   }
 
   void start_threads() {
@@ -149,7 +190,8 @@ class TrainingRun {
         1 + most_steps_behind * trainer_.batch_size() / settings_.replay.reuse);
     feed_.emplace(
         game_, plan_.self_play, trainer_.playing(), pool_,
-        GameFeed::Options{counters_.games, games_in_flight_, most_waiting, request_.crew});
+        GameFeed::Options{counters_.games, in_flight_, most_waiting, request_.coordinator},
+        std::move(resumed_));
     pool_.start([this](int helper) { return feed_->work(helper); });
   }
 
@@ -176,7 +218,8 @@ class TrainingRun {
     counters_.seconds = now();
     report_ladder();
     writer_.finish();
-    // The last round is what lets best.safetensors be the network that the run ends with.
+    if (feed_) save_unlearned_games();
+    // The last round judges the network that the run ends with.
     if (!is_stopped() && ladder_.can_play(counters_)) {
       trainer_.require_sound();
       ladder_.play_last(counters_, trainer_.deferred_model());
@@ -193,8 +236,29 @@ class TrainingRun {
     metrics_.add_play(played->effort, counters_.games - played->weights_games);
     played->data.record.number = counters_.games;
     const auto game = trainer_.prepare(feed_->share(std::move(played->data)));
-    trainer_.measure_fresh(*game, metrics_);
+    trainer_.note_fresh(game, metrics_);
     take(*game, game);
+    require_games_to_end(game->record);
+  }
+
+  // Games that only ever hit the cap teach nothing but that every position is drawn.
+  void require_games_to_end(const GameRecord& record) {
+    constexpr int most_capped = 64;
+    const bool capped = game_.facts().has_move_cap && record.ending == Ending::draw;
+    ++(capped ? games_capped_ : games_ended_);
+    if (games_ended_ > 0 || games_capped_ < most_capped) return;
+    refuse("the run has stopped, since {}", why_no_game_ends());
+  }
+
+  std::string why_no_game_ends() const {
+    const bool is_bare = learner().traits.inputs == Query::Inputs::dense;
+    return formatted(
+        "all its {} games hit the cap on moves or stood still, and there is nothing to learn from "
+        "those. {}",
+        games_capped_,
+        is_bare ? "An untrained network does not find the way to the end: wrap it, as "
+                  "outback.HeadStart(network), and name another folder"
+                : "Raise max-turns");
   }
 
   void take_stored_game() {
@@ -202,7 +266,7 @@ class TrainingRun {
     const auto stored = stored_game(number);
     // Stored games come round again, so only those that are never trained on stay fresh.
     if (is_held_out(stored) || (settings_.replay.held_out == 0 && number < shards_->games()))
-      trainer_.measure_fresh(*stored.data, metrics_);
+      trainer_.note_fresh(stored.data, metrics_);
     take(*stored.data, trainable_part(stored));
   }
 
@@ -238,9 +302,7 @@ class TrainingRun {
 
   void see_to_what_is_due() {
     counters_.seconds = now();
-    observer_.progress({counters_, share_done(),
-                        static_cast<double>(sims_) / (counters_.seconds - seconds_before_),
-                        trainer_.last_step()});
+    observer_.progress(share_done(), [this] { return pace_text(); });
     if (is_over()) return;
     if (ladder_.is_due(counters_) && !is_nearly_over()) {
       trainer_.require_sound();
@@ -250,6 +312,20 @@ class TrainingRun {
     if (writer_.poll() && counters_.seconds >= next_save()) write_metrics_and_save();
     if (counters_.seconds >= metrics_.last_line_seconds() + settings_.storage.metrics_seconds)
       write_metrics();
+  }
+
+  std::string pace_text() const {
+    const double sims_per_second =
+        static_cast<double>(sims_) / (counters_.seconds - seconds_before_);
+    std::string pace =
+        formatted("{} games, {} sims/s", abbreviated(static_cast<double>(counters_.games)),
+                  abbreviated(sims_per_second));
+    const Measures& losses = trainer_.last_step();
+    for (const auto& [name, loss] : losses.own_losses)
+      pace += formatted(", {} {:.3g}", printable(name), loss);
+    if (losses.value_loss + losses.policy_loss == 0) return pace;  // no step yet, or another loss
+    return formatted("{}, loss {:.3f} value {:.2f} policy", pace, losses.value_loss,
+                     losses.policy_loss);
   }
 
   // Sooner while the run is young, so that there is soon a model to try.
@@ -270,8 +346,8 @@ class TrainingRun {
     if (!report->round) return;
     std::vector<std::string> scores;
     for (const Rung& rung : report->round->rungs) {
-      scores.push_back(formatted("{:.0f}% ± {:.0f} against {}", 100 * rung.score,
-                                 100 * rung.score_error, printable(rung.opponent)));
+      const Estimate score{.score = rung.score, .score_error = rung.score_error};
+      scores.push_back(formatted("{} against {}", score_text(score), printable(rung.opponent)));
     }
     if (!scores.empty()) observer_.notice("ladder: " + join(scores, ", "));
     if (!report->round->warning.empty()) observer_.warning(printable(report->round->warning));
@@ -280,11 +356,12 @@ class TrainingRun {
   }
 
   void write_metrics() {
+    trainer_.measure_fresh(metrics_);
     // With a large network that takes seconds, which a stop should not wait for.
     const auto probe = is_stopped() ? std::nullopt : trainer_.probe(2048);
     Metrics::Usage usage{threads_,
                          trainer_.batch_size(),
-                         games_in_flight_,
+                         shards_ ? 0 : in_flight_.games,
                          process_cpu_seconds() - cpu_seconds_before_,
                          pool_.serial_seconds() - serial_seconds_before_,
                          learning_seconds_ + pool_.helped_seconds()};
@@ -318,14 +395,19 @@ class TrainingRun {
                   .source = plan_.source,
                   .ladder = ladder_.history(),
                   .parent = plan_.parent,
-                  .learner = trainer_.state()},
+                  .learner = trainer_.state(),
+                  .inputs = plan_.inputs},
                  trainer_.deferred_model());
     games_saved_ = counters_.games;
     last_save_ = counters_.seconds;
   }
 
   void explain_result() {
-    if (counters_.games > 0 && counters_.steps == 0) {
+    if (games_capped_ > 0 && games_ended_ == 0) observer_.warning(why_no_game_ends());
+    if (feed_ && counters_.games == 0) {
+      observer_.warning(
+          "no game has ended yet. Those in flight are saved, and the same run goes on with them");
+    } else if (counters_.games > 0 && counters_.steps == 0) {
       const auto& replay = settings_.replay;
       observer_.warning(formatted(
           "nothing has been learned yet: there are {} samples, and the first step comes after "
@@ -342,18 +424,15 @@ class TrainingRun {
                     "storage.checkpoint_games = {}",
                     first));
     }
-    const auto best = read_if_possible(folder_.best(), game_.facts().signature, warn_);
-    if (!best || best->weights == trainer_.deferred_model()().weights) return;
-    observer_.notice(formatted(
-        "the ladder's best network, which net:path=DIR plays, is {}. "
-        "For the latest, add checkpoint=latest",
-        best->parent.name == plan_.parent.name ? formatted("the one after {} games", best->games)
-                                               : "the parent"));
+    if (find_model(folder_.root) == folder_.latest()) return;
+    observer_.notice(
+        "the ladder found the latest network significantly weaker, so net:path=DIR plays the best "
+        "one. For the latest, add checkpoint=latest");
   }
 
   const AnyGame& game_;
   TrainRequest request_;
-  TrainObserver& observer_;
+  Observer& observer_;
   Warn warn_ = [this](const std::string& text) { observer_.warning(text); };
   RunFolder folder_;
   TrainPlan plan_;
@@ -369,7 +448,8 @@ class TrainingRun {
   std::optional<GameFeed> feed_;
 
   int threads_ = 1;  // on all ranks
-  int games_in_flight_ = 0;
+  InFlight in_flight_;
+  UnlearnedGames resumed_;
   Deadline deadline_;
   double last_save_ = 0;
   std::int64_t games_saved_ = 0;
@@ -381,13 +461,14 @@ class TrainingRun {
   double serial_seconds_before_ = 0;
   double learning_seconds_ = 0;
   std::int64_t sims_ = 0;
+  std::int64_t games_capped_ = 0;
+  std::int64_t games_ended_ = 0;
 };
 
 }  // namespace
 
-Counters train(const AnyGame& game, const TrainRequest& request, TrainObserver& observer) {
+Counters train(const AnyGame& game, const TrainRequest& request, Observer& observer) {
   // A mistake should not leave a folder behind.
-  if (request.network == nullptr) torch_backend();
   if (!std::filesystem::exists(request.folder)) check_training(game, request);
   const FolderLock lock(request.folder);
   TrainingRun run(game, request, observer);
@@ -399,10 +480,23 @@ Counters train(const AnyGame& game, const TrainRequest& request, TrainObserver& 
     throw std::runtime_error(formatted(
         "a fixed bot forfeited a game: {}. The run has stopped, and resumes from its last save",
         printable(forfeit.what())));
+  } catch (const Divergence& error) {
+    throw Divergence(
+        formatted("{}. The run has stopped, and resumes from its last save", error.what()));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         formatted("{}. The run has stopped, and resumes from its last save", error.what()));
   }
+}
+
+Report training_report(const TrainRequest& request, const Counters& totals) {
+  const std::string model = find_model(request.folder).string();
+  return {json_text({{"games", totals.games},
+                     {"samples", totals.samples},
+                     {"seconds", figure(totals.seconds)},
+                     {"model", model}}),
+          formatted("{} games and {} samples in {}. The model is {}", with_commas(totals.games),
+                    with_commas(totals.samples), duration_text(totals.seconds), printable(model))};
 }
 
 }  // namespace outback

@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "outback/nn/backend.hpp"
-#include "outback/selfplay/bots/bots.hpp"
+#include "outback/engine/base/observer.hpp"
+#include "outback/nn/backends/backend.hpp"
+#include "outback/selfplay/bots/bot_factory.hpp"
 #include "outback/selfplay/training/counters.hpp"
 
 namespace outback {
 
 namespace cluster {
 class Coordinator;
-using Crew = Coordinator;
 }  // namespace cluster
 
 class OwnNetwork;
@@ -30,34 +30,23 @@ struct TrainRequest {
   std::optional<std::filesystem::path> data{};  // games to learn from, in place of self-play
   std::string device = "cpu";
   int threads = 1;
-  cluster::Coordinator* crew = nullptr;     // the command line's, under mpirun
-  const std::atomic<bool>* stop = nullptr;  // another thread can end the run through this
-  const OwnNetwork* network = nullptr;      // in place of the one that the settings describe
-  // Makes the bots that the `seats` table names, for a program that has some of its own.
-  std::function<std::vector<BotConfig>(std::string_view text)> make_bots{};
+  cluster::Coordinator* coordinator = nullptr;  // the command line's, under mpirun
+  const std::atomic<bool>* stop = nullptr;      // another thread can end the run through this
+  const OwnNetwork* network = nullptr;          // in place of the one that the settings describe
+  // Bots that the settings may name, for a program that has some of its own.
+  HostBots host_bots{};
+  bool dry_run = false;  // for check_training(), which then starts no outside engine
 };
 
-// Hears how a run is going. Calls come one at a time, but from any thread.
-class TrainObserver {
+// The loss has become too large to recover from.
+class Divergence : public std::runtime_error {
  public:
-  struct Status {
-    Counters counters;
-    double done;  // the share of the total
-    double sims_per_second;
-    Measures losses;
-  };
-
-  virtual ~TrainObserver() = default;
-
-  virtual void progress(const Status& /*status*/) {}
-  virtual void notice(const std::string& /*text*/) {}
-  virtual void warning(const std::string& /*text*/) {}
-  // Each line of metrics.jsonl, as it is written.
-  virtual void metrics(const std::string& /*line*/) {}
+  using std::runtime_error::runtime_error;
 };
 
 // Starts or resumes the run, and returns its totals once it is saved. An interrupt or a stop
 // saves and returns too. Any failure leaves the last save good.
-Counters train(const AnyGame& game, const TrainRequest& request, TrainObserver& observer);
+Counters train(const AnyGame& game, const TrainRequest& request, Observer& observer);
+Report training_report(const TrainRequest& request, const Counters& totals);
 
 }  // namespace outback

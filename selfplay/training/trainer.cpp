@@ -11,12 +11,15 @@ namespace {
 
 // In nats. An untrained network's loss is about 5, and one that has blown up has thousands.
 bool is_sound(const Measures& losses) {
-  return losses.value_loss + losses.policy_loss < 50 && std::isfinite(losses.gradient_norm);
+  const bool is_own = !losses.own_losses.empty();  // it may be on any scale
+  return (is_own || losses.value_loss + losses.policy_loss < 50) &&
+         std::isfinite(losses.gradient_norm);
 }
 
-[[noreturn]] void report_divergence() {
-  throw std::runtime_error(
-      "the loss has exploded: repeat the command with a lower --set optimiser.learning_rate");
+[[noreturn]] void report_divergence(const Measures& step) {
+  throw Divergence(
+      std::string("the loss has exploded: repeat the command with a lower ") +
+      (step.own_learning_rate ? "rate for its optimiser" : "--set optimiser.learning_rate"));
 }
 
 }  // namespace
@@ -27,7 +30,6 @@ Trainer::Trainer(const Signature& signature, const TrainSettings& settings,
       own_network_(request.network),
       options_{.seed = hash_of(settings.seed, Stream::weights),
                .device = request.device,
-               .autograd = settings.optimiser.gradient == "autograd",
                .threads = pool.threads(),
                .parallel_for = pool.as_parallel_for(),
                .policy_in_trunk = settings.optimiser.policy_in_trunk},
@@ -39,9 +41,9 @@ Trainer::Trainer(const Signature& signature, const TrainSettings& settings,
 }
 
 void Trainer::make_learner() {
-  learner_ = own_network_ != nullptr ? own_network_->make_learner()
-                                     : torch_backend().make_parallel_learner(
-                                           header_.signature, header_.shape, options_);
+  learner_ = own_network_ != nullptr
+                 ? own_network_->make_learner(options_)
+                 : outback::make_learner(header_.signature, header_.shape, options_);
 }
 
 void Trainer::start_from(const Tensors& weights) {
@@ -80,9 +82,18 @@ std::shared_ptr<const GameData> Trainer::prepare(std::shared_ptr<const GameData>
   return copy;
 }
 
-void Trainer::measure_fresh(const GameData& game, Metrics& metrics) {
-  if (game.samples.size() > 0 && metrics.wants_fresh())
-    metrics.add_fresh(learner_->measure(game.samples), game.samples.size());
+void Trainer::note_fresh(std::shared_ptr<const GameData> game, Metrics& metrics) {
+  if (!metrics.wants_fresh()) return;
+  std::ranges::copy(refer_to_all(fresh_games_.emplace_back(std::move(game))->samples),
+                    std::back_inserter(fresh_samples_));
+  if (std::ssize(fresh_samples_) >= batch_size()) measure_fresh(metrics);
+}
+
+void Trainer::measure_fresh(Metrics& metrics) {
+  if (!fresh_samples_.empty())
+    metrics.add_fresh(learner_->measure(fresh_samples_), static_cast<int>(fresh_samples_.size()));
+  fresh_samples_.clear();
+  fresh_games_.clear();
 }
 
 void Trainer::add(std::shared_ptr<const GameData> game, Counters& counters) {
@@ -115,6 +126,7 @@ void Trainer::catch_up(Counters& counters, Metrics& metrics, const Deadline& dea
 }
 
 void Trainer::step(Counters& counters, Metrics& metrics) {
+  measure_fresh(metrics);
   const auto& optimiser = settings_.optimiser;
   const double inherited_steps = inherited_samples() * settings_.replay.reuse / optimiser.batch;
   const std::int64_t steps_before = progress_.unscaled_steps;
@@ -123,7 +135,7 @@ void Trainer::step(Counters& counters, Metrics& metrics) {
       window_.draw(batch_size(), hash_of(settings_.seed, Stream::batch, counters.steps), batch_,
                    options_.parallel_for);
   last_step_ = learner_->find_gradient(batch_, step.policy_weight);
-  if (!is_sound(last_step_)) report_divergence();
+  if (!is_sound(last_step_)) report_divergence(last_step_);
 
   // Before the update, so that only weights whose loss has been seen can reach a player.
   const std::int64_t steps = progress_.unscaled_steps += batch_scale_;
@@ -137,7 +149,7 @@ void Trainer::step(Counters& counters, Metrics& metrics) {
   }
   learner_->apply_gradient(step);
 
-  metrics.add_step(last_step_, age, step.learning_rate);
+  metrics.add_step(last_step_, age, last_step_.own_learning_rate.value_or(step.learning_rate));
   progress_.credit -= batch_size();
   counters.trained += batch_size();
   ++counters.steps;
@@ -146,7 +158,7 @@ void Trainer::step(Counters& counters, Metrics& metrics) {
 std::optional<Measures> Trainer::probe(int samples) {
   if (window_.size() == 0) return std::nullopt;
   window_.draw(samples, header_.games, batch_, options_.parallel_for);
-  return learner_->measure_batch(batch_);
+  return learner_->measure(batch_);
 }
 
 bool Trainer::has_diverged() {
@@ -155,7 +167,7 @@ bool Trainer::has_diverged() {
 }
 
 void Trainer::require_sound() {
-  if (has_diverged()) report_divergence();
+  if (has_diverged()) report_divergence(last_step_);
 }
 
 void Trainer::remember(const Model& checkpoint) {

@@ -39,7 +39,9 @@ class Trainer {
   std::shared_ptr<const GameData> prepare(std::shared_ptr<const GameData> game) const;
   ReplayWindow& window() { return window_; }
   // Measures the losses on a game that no step has seen.
-  void measure_fresh(const GameData& game, Metrics& metrics);
+  void note_fresh(std::shared_ptr<const GameData> game, Metrics& metrics);
+  // Those are measured in batches, which this ends. So does a step.
+  void measure_fresh(Metrics& metrics);
   void add(std::shared_ptr<const GameData> game, Counters& counters);
   // At least.
   std::int64_t samples_before_next_step() const;
@@ -70,11 +72,13 @@ class Trainer {
 
   const TrainSettings& settings_;
   const OwnNetwork* own_network_;
-  ParallelLearner::Options options_;
-  std::unique_ptr<ParallelLearner> learner_;
+  Learner::Options options_;
+  std::unique_ptr<Learner> learner_;
   int batch_scale_ = 1;
   ReplayWindow window_;
   std::vector<SampleRef> batch_;
+  std::vector<std::shared_ptr<const GameData>> fresh_games_;
+  std::vector<SampleRef> fresh_samples_;  // theirs
   Progress progress_;
   Measures last_step_;
   Model header_;  // all of the model but its weights

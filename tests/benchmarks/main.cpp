@@ -3,8 +3,8 @@
 #include <benchmark/benchmark.h>
 
 #include "outback/engine/connect4/game.hpp"
-#include "outback/nn/backend.hpp"
-#include "outback/nn/untrained.hpp"
+#include "outback/nn/backends/backend.hpp"
+#include "outback/nn/backends/untrained.hpp"
 #include "outback/search/tree/tree_bot.hpp"
 #include "outback/selfplay/bench/benchmarks.hpp"
 #include "outback/selfplay/bots/bots.hpp"
@@ -32,15 +32,12 @@ void time_inference(benchmark::State& state, const std::shared_ptr<const AnyGame
   const auto network = libtorch ? torch_backend().make_network(model, "cpu") : make_network(model);
 
   constexpr std::size_t kept = 4096;
-  std::vector<Query> queries;
-  const auto player = game->self_player(settings, {});
-  for (int number = 0; queries.size() < kept; ++number) {
-    player->begin(number);
-    for (Query query; player->advance(query);) queries.push_back(query);
-  }
+  std::vector<Question> stored = Bench(game, 1).questions(kept);
+  std::vector<Question*> questions(kept);
+  std::ranges::transform(stored, questions.begin(), [](Question& each) { return &each; });
   const auto size = static_cast<std::size_t>(state.range(0));
   for (std::size_t first = 0; state.KeepRunning(); first = (first + size) % kept) {
-    network->evaluate(std::span(queries).subspan(first, size));
+    network->evaluate(std::span(questions).subspan(first, size));
   }
   state.SetItemsProcessed(state.iterations() * state.range(0));
 }
@@ -81,7 +78,9 @@ void register_all() {
     const auto name = [&](std::string_view what) {
       return std::string(entry.name) + "/" + std::string(what);
     };
-    for (const BenchRow& row : bench_rows) RegisterBenchmark(name(row.name), time_row, game, row);
+    for (const BenchRow& row : bench_rows) {
+      if (row.suits(game->facts())) RegisterBenchmark(name(row.name), time_row, game, row);
+    }
     RegisterBenchmark(name("inference/eigen"), time_inference, game, "sparse", false)->Arg(1);
     RegisterBenchmark(name("inference/libtorch"), time_inference, game, "sparse", true)->Arg(1);
     RegisterBenchmark(name("inference/residual"), time_inference, game, "residual", true)

@@ -6,7 +6,7 @@
 
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/text.hpp"
-#include "outback/nn/untrained.hpp"
+#include "outback/nn/backends/untrained.hpp"
 #include "outback/selfplay/arena/entrant_file.hpp"
 #include "outback/selfplay/arena/game_runner.hpp"
 #include "outback/selfplay/arena/manifest.hpp"
@@ -15,7 +15,7 @@
 #include "outback/selfplay/storage/shard.hpp"
 #include "outback/selfplay/study/folder.hpp"
 #include "outback/selfplay/training/saved_run.hpp"
-#include "outback/selfplay/training/self_play/batch.hpp"
+#include "outback/selfplay/training/self_play/player.hpp"
 #include "outback/tools/game_entries.hpp"
 #include "support/scratch.hpp"
 
@@ -54,12 +54,12 @@ void use(const AnyGame& game, const AnyEpisode& episode) {
   } catch (const InputError& error) {
     throw std::logic_error(position + ": " + error.what());
   }
-  episode.picture({});
-  episode.scene();
+  episode.display().picture({});
+  episode.display().scene();
   if (episode.result() != unfinished || episode.awaits_deal()) return;
-  episode.gestures();
+  episode.display().gestures();
   episode.legal_moves();
-  episode.holdings();
+  episode.display().holdings();
   static std::map<std::pair<std::string, int>, std::shared_ptr<const Network>> networks;
   auto& network = networks[{game.facts().name, game.facts().teams}];
   if (!network) network = make_network(small_model(game));
@@ -75,7 +75,7 @@ void read_play(std::string_view input) {
   const auto episode = game->episode(position, 1);
   for (std::size_t i = 2; i < lines.size(); ++i) {
     episode->deal_if_due(1);
-    episode->paths(lines[i]);
+    episode->display().paths(lines[i]);
     episode->play(lines[i]);
   }
   use(*game, *episode);
@@ -230,7 +230,7 @@ std::vector<Parser> make_parsers() {
     const auto game = game_named(spec);
     SelfPlayPlan plan{TrainSettings(), {}, {parse_bot(*game, "greedy")}};
     plan.settings.targets.policy_share = 0.2;
-    const GameData data = SelfPlayBatch(*game, plan).play(nullptr, 0, 1).at(0);
+    const GameData data = play_alone(spare_players(*game, plan), nullptr, 0, 1).at(0);
     const GameRecord& record = data.record;
     play.examples.push_back(
         formatted("{}\n{}\n{}\n{}", spec, record.start, record.moves[0], record.moves[1]));

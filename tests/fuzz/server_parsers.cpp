@@ -51,26 +51,31 @@ void read_requests(std::string_view input) {
 }  // namespace
 
 std::vector<Parser> server_parsers() {
-  return {{"metrics",
-           read_metrics,
-           {R"({"version":1,"seconds":10,"games":5,"value_loss":0.5,"games_per_second":2})"
-            "\n"
-            R"({"version":1,"seconds":20,"games":9,"warning":"w",)"
-            R"("ladder":[{"opponent":"best","score":0.5,"score_error":0.1}]})"}},
-          {"study_results", read_study_results, {R"({"version":1,"arms":[{"label":"a"}]})"}},
-          {"requests",
-           read_requests,
-           {R"(POST position {"game":"billabong","position":"startpos","moves":["P 12,10"]})",
-            R"(POST analysis {"game":"connect4","moves":["4"],"bot":"mcts:sims=9"})",
-            R"(POST networks {"game":"connect4"})",
-            R"(GET folders/$/games {"skip":"1","entrant":"greedy"}
+  return {
+      {"metrics",
+       read_metrics,
+       {R"({"version":1,"seconds":10,"games":5,"value_loss":0.5,"games_per_second":2})"
+        "\n"
+        R"({"version":1,"seconds":20,"games":9,"warning":"w","losses":{"own":1,"none":null},)"
+        R"("changed":[{"key":"ladder.sims","from":"8","to":"9"}],)"
+        R"("ladder":[{"opponent":"checkpoint 4","score":0.5,"score_error":0.1}]})"}},
+      {"study_results",
+       read_study_results,
+       {R"({"version":1,"arms":[{"runs":[{"folder":"a"}],"versus":[{"score":1}]}]})"}},
+      {"requests",
+       read_requests,
+       {R"(POST position {"game":"billabong","position":"startpos","moves":["P 12,10"]})",
+        R"(POST analysis {"game":"connect4","moves":["4"],"bot":"mcts:sims=9"})",
+        R"(POST analysis {"game":"connect4","position":"44 moves 3 5","played":"1","bot":"greedy"})",
+        R"(GET runs {})", R"(POST networks {"game":"connect4"})",
+        R"(GET folders/$/games {"skip":"1","entrant":"greedy"}
 GET folders/$/games/1/replay {})",
-            R"(POST games {"game":"connect4","bot":"greedy","seat":0,"random_opening":false}
+        R"(POST games {"game":"connect4","bot":"greedy","seat":0,"random_opening":false}
 POST games/$/move {"move":"4","changes":0}
 POST games/$/bot {}
 POST games/$/undo {}
 GET games/$/state {})",
-            R"(POST games {"game":"jackaroo","bot":"random","partner":"greedy","seat":3}
+        R"(POST games {"game":"jackaroo","bot":"random","partner":"greedy","seat":3}
 POST games/$/bot {}
 POST games/$/close {})"}}};
 }

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "outback/engine/playout.hpp"
-#include "outback/nn/billabong/survey.hpp"
+#include "outback/nn/games/billabong/survey.hpp"
 #include "outback/tools/games.hpp"
 #include "support/games.hpp"
 

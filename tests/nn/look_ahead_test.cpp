@@ -4,12 +4,13 @@
 
 #include <gmock/gmock.h>
 
-#include "outback/nn/billabong/encoder.hpp"
-#include "outback/nn/billabong/hops.hpp"
-#include "outback/nn/jackaroo/encoder.hpp"
-#include "outback/nn/jackaroo/plan.hpp"
-#include "outback/nn/net_evaluator.hpp"
-#include "outback/nn/shipped.hpp"
+#include "outback/nn/backends/backend.hpp"
+#include "outback/nn/games/billabong/encoder.hpp"
+#include "outback/nn/games/billabong/hops.hpp"
+#include "outback/nn/games/jackaroo/encoder.hpp"
+#include "outback/nn/games/jackaroo/plan.hpp"
+#include "outback/nn/inference/net_evaluator.hpp"
+#include "outback/nn/models/shipped.hpp"
 #include "outback/search/tree/tree_bot.hpp"
 #include "support/games.hpp"
 #include "support/sources.hpp"

@@ -86,7 +86,10 @@ TEST(ModelFiles, OneSavedAgainByPythonOpensOrSaysWhatToDo) {
   EXPECT_TRUE(bias_from("BF16", {0x3f80, 0xc020, 0x7f00}) ==
               Tensor::of<float>(std::array{1.0F, -2.5F, 0x1p127F}, {3}));
   EXPECT_THAT(refusal([&] { bias_from("F16", {0x7c00}); }), HasSubstr("infinity"));
-  EXPECT_THAT(refusal([&] { bias_from("F64", {0}); }), HasSubstr("save weights as F32"));
+  EXPECT_THAT(refusal([&] { bias_from("F8_E4M3", {0}); }), HasSubstr("save weights as F32"));
+  Tensors doubles = original.tensors;
+  doubles["bias"] = {"F64", {1}, decltype(Tensor::bytes)(8)};
+  EXPECT_THAT(refusal([&] { load(metadata, doubles); }), HasSubstr("save weights as F32"));
   metadata["version"] = "9";
   EXPECT_THAT(refusal([&] { load(metadata, original.tensors); }), HasSubstr("upgrade"));
 }

@@ -1,7 +1,7 @@
 #include <numeric>
 
-#include "outback/nn/quantised_embedding.hpp"
-#include "outback/nn/shipped.hpp"
+#include "outback/nn/inference/quantised_embedding.hpp"
+#include "outback/nn/models/shipped.hpp"
 #include "support/networks.hpp"
 
 namespace outback::test {
@@ -12,7 +12,7 @@ class Networks : public testing::Test {};
 TYPED_TEST_SUITE(Networks, BuiltInGames<testing::Types>, );
 
 // The equations in model.hpp, one number at a time.
-void evaluate_plainly(const Model& model, Query& query) {
+Answer evaluate_plainly(const Model& model, Query query, int seats) {
   using Numbers = std::vector<double>;
   const auto tensor = [&](const std::string& name) {
     return model.weights.at(name).values<float>();
@@ -50,13 +50,15 @@ void evaluate_plainly(const Model& model, Query& query) {
                  Numbers(policy.size()));
     query.move_logits[move] += std::inner_product(rows.begin(), rows.end(), policy.begin(), 0.0);
   }
+  return {values_from(std::span(query.team_logits).first(teams.size()), query.viewer, seats),
+          query.move_logits};
 }
 
-void expect_the_equations(const Model& model, std::vector<Query> queries) {
-  auto expected = queries;
-  for (Query& query : expected) evaluate_plainly(model, query);
-  make_network(model)->evaluate(queries);
-  expect_same(queries, expected);
+void expect_the_equations(const Model& model, const std::vector<Query>& queries, int seats) {
+  std::vector<Answer> expected;
+  expected.reserve(queries.size());
+  for (const Query& query : queries) expected.push_back(evaluate_plainly(model, query, seats));
+  expect_same(answers_of(*make_network(model), queries), expected);
 }
 
 void change_embedding(Model& model, auto change) {
@@ -77,14 +79,14 @@ TYPED_TEST(Networks, FollowTheirEquationsWhetherOrNotTheyAreQuantised) {
   for (const Shape& shape : sparse_shapes) {
     Model model = random_model(signature_of(game), shape);
     EXPECT_FALSE(is_quantised(model));
-    expect_the_equations(model, asked);
+    expect_the_equations(model, asked, game.seats());
     change_embedding(model, [](float weight) { return std::round(weight * 4096) / 4096; });
     EXPECT_TRUE(is_quantised(model));
-    expect_the_equations(model, asked);
+    expect_the_equations(model, asked, game.seats());
   }
   const Model shipped = *shipped_model(signature_of(game));
   EXPECT_EQ(is_quantised(shipped), TypeParam::name != Connect4::name);
-  expect_the_equations(shipped, asked);
+  expect_the_equations(shipped, asked, game.seats());
 }
 
 TEST(QuantisedNetworks, DoNotOverflowOnTheMostFeaturesAndTheLargestWeights) {
@@ -93,27 +95,26 @@ TEST(QuantisedNetworks, DoNotOverflowOnTheMostFeaturesAndTheLargestWeights) {
   ASSERT_TRUE(is_quantised(model));
   Query query;
   for (Feature row = 0; row < most_features; ++row) query.features.push_back(row);
-  expect_the_equations(model, {query});
+  expect_the_equations(model, {query}, 2);
 }
 
 TYPED_TEST(Networks, GiveTheSamePolicyWithoutValues) {
   const auto game = game_with<TypeParam>();
   const auto network = make_network(random_model(signature_of(game), sparse_shapes[1]));
-  auto with = queries_from_a_game(game);
-  auto without = with;
-  for (Query& query : without) query.wants_values = false;
-  network->evaluate(with);
-  network->evaluate(without);
-  for (std::size_t i = 0; i < with.size(); ++i) without[i].team_logits = with[i].team_logits;
+  auto queries = queries_from_a_game(game);
+  const auto with = answers_of(*network, queries);
+  for (Query& query : queries) query.wants_values = false;
+  auto without = answers_of(*network, queries);
+  for (std::size_t i = 0; i < with.size(); ++i) without[i].values = with[i].values;
   expect_same(with, without);
 }
 
 class CountingNetwork final : public Network {
  public:
-  explicit CountingNetwork(const Model& model) : network_(make_network(model)) {}
-  void evaluate(std::span<Query> queries) const override {
+  explicit CountingNetwork(const Model& model) : Network({}), network_(make_network(model)) {}
+  void evaluate(std::span<Question* const> questions) const override {
     ++calls;
-    network_->evaluate(queries);
+    network_->evaluate(questions);
   }
 
   mutable int calls = 0;
@@ -134,6 +135,7 @@ TYPED_TEST(Networks, TheCacheSavesWorkAndChangesNoAnswer) {
   for (int walk = 0; walk < walks; ++walk) {
     Leaf<TypeParam> leaf;
     leaf.state = start;
+    leaf.wants_values = true;
     game.legal_moves(leaf.state, leaf.moves);
     for (int ply = 0; ply < 3; ++ply) {
       game.play(leaf.state, leaf.moves[rng.below(std::min(3, leaf.moves.size()))]);
@@ -141,13 +143,13 @@ TYPED_TEST(Networks, TheCacheSavesWorkAndChangesNoAnswer) {
     }
     if (walk % 2 == 0) std::ranges::reverse(leaf.moves);
     leaf.viewer = game.turn(leaf.state);
-    leaf.is_root = walk % 3 == 0;
-    Query query;
-    encode(game, leaf, query);
-    plain->evaluate({&query, 1});
+    leaf.is_second_look = walk % 3 == 0;
+    Question question;
+    encode(game, leaf.state, leaf.viewer, leaf.moves, question.query, leaf.is_thorough());
+    plain->evaluate_one(question);
     const Evaluation answer = evaluator.evaluate(leaf, rng);
-    ASSERT_EQ(answer.values, decode(game, leaf.viewer, query).values);
-    ASSERT_TRUE(std::ranges::equal(answer.logits, query.move_logits));
+    ASSERT_EQ(answer.values, question.answer.values);
+    ASSERT_TRUE(std::ranges::equal(answer.logits, question.answer.logits));
   }
   EXPECT_EQ(counting->calls < walks / 2, !HiddenGame<TypeParam>) << counting->calls;
 }

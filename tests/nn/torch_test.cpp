@@ -1,5 +1,6 @@
 #include "outback/engine/base/worker_pool.hpp"
-#include "outback/nn/backend.hpp"
+#include "outback/nn/backends/backend.hpp"
+#include "outback/nn/inference/sparse_network.hpp"
 #include "support/networks.hpp"
 
 namespace outback::test {
@@ -14,25 +15,35 @@ TYPED_TEST(WithLibTorch, EigenAgreesWithLibTorch) {
   const auto asked = queries_from_a_game(game);
   for (const Shape& shape : sparse_shapes) {
     const Model model = random_model(signature_of(game), shape);
-    auto eigen = asked;
-    auto torch = asked;
-    make_network(model)->evaluate(eigen);
-    torch_backend().make_network(model, "cpu")->evaluate(torch);
-    expect_same(eigen, torch);
-    EXPECT_NE(eigen[1].team_logits, asked[1].team_logits);
-    EXPECT_NE(eigen[1].move_logits, asked[1].move_logits);
+    const auto eigen = answers_of(*make_network(model), asked);
+    expect_same(eigen, answers_of(*torch_backend().make_network(model, "cpu"), asked));
+    const auto head_start =
+        answers_of(*make_network(untrained_model(signature_of(game), shape, 1)), asked);
+    EXPECT_NE(eigen[1].values, head_start[1].values);
+    EXPECT_NE(eigen[1].logits, asked[1].move_logits);
   }
+}
+
+TEST(Residual, EigenAgreesWithLibTorch) {
+  const auto game = game_with<Billabong>("players=3");
+  const Model model = random_model(signature_of(game), {.architecture = "residual", .width = 32});
+  const auto asked = queries_from_a_game(game);
+  expect_same(answers_of(*make_sparse_network(model), asked),
+              answers_of(*torch_backend().make_network(model, "cpu"), asked));
 }
 
 TEST(Residual, ABatchGivesWhatSinglePositionsGive) {
   const auto game = game_with<Billabong>("players=3");
   const auto network =
       make_network(random_model(signature_of(game), {.architecture = "residual", .width = 32}));
-  auto batch = queries_from_a_game(game);
-  auto singles = batch;
-  network->evaluate(batch);
-  for (Query& query : singles) network->evaluate({&query, 1});
-  expect_same(batch, singles);
+  const auto queries = queries_from_a_game(game);
+  const auto batch = answers_of(*network, queries);
+  // Exactly, since who shares a batch depends on the threads, and games must not.
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    const Answer single = answers_of(*network, {queries[i]})[0];
+    EXPECT_EQ(single.values, batch[i].values);
+    EXPECT_EQ(single.logits, batch[i].logits);
+  }
 }
 
 template <LearnableGame G>
@@ -57,21 +68,31 @@ struct Lesson {
   Tensors state;
 };
 
+Measures step(Learner& learner, const Samples& batch, const StepSettings& settings) {
+  const Measures measures = learner.find_gradient(refer_to_all(batch), settings.policy_weight);
+  learner.apply_gradient(settings);
+  return measures;
+}
+
 Lesson learn(const Model& model, const Samples& batch, bool autograd, int threads, int steps = 1,
              float policy_in_trunk = 1) {
   WorkerPool pool(threads);
   pool.start();
-  const auto learner =
-      torch_backend().make_parallel_learner(model.signature, model.shape,
-                                            {.autograd = autograd,
-                                             .threads = threads,
-                                             .parallel_for = pool.as_parallel_for(),
-                                             .policy_in_trunk = policy_in_trunk});
+  const Learner::Options options{.threads = threads,
+                                 .parallel_for = pool.as_parallel_for(),
+                                 .policy_in_trunk = policy_in_trunk};
+  const auto learner = autograd
+                           ? torch_backend().make_learner(model.signature, model.shape, options)
+                           : make_learner(model.signature, model.shape, options);
   learner->set_weights(model.weights);
-  Lesson lesson{learner->measure(batch), {}, {}};
-  for (int step = 0; step < steps; ++step) {
-    lesson.stepped = learner->step(
-        batch, {.learning_rate = 0.01, .weight_decay = 0.1, .clip_norm = 1, .policy_weight = 0.4});
+  Lesson lesson{learner->measure(refer_to_all(batch)), {}, {}};
+  for (int made = 0; made < steps; ++made) {
+    lesson.stepped = step(*learner, batch,
+                          {.learning_rate = 0.01,
+                           .weight_decay = 0.1,
+                           .clip_norm = 1,
+                           .policy_weight = 0.4,
+                           .epsilon = 1e-4});
     learner->move_average(0.5);
   }
   lesson.state = learner->state();
@@ -105,6 +126,22 @@ TYPED_TEST(WithLibTorch, TheKernelsAgreeWithAutograd) {
   for (const Shape& shape : sparse_shapes) {
     const Model model = random_model(signature_of(game), shape);
     expect_same_gradient(learn(model, batch, false, 1), learn(model, batch, true, 1));
+  }
+}
+
+TEST(Learners, TakeTheSameStepsAndSaveTheSameTensors) {
+  const auto game = game_with<Connect4>();
+  const Samples batch = samples_from_a_game(game, 3);
+  const Model model = random_model(signature_of(game), Shape());
+  const Tensors own = learn(model, batch, false, 2, 5).state;
+  const Tensors wanted = learn(model, batch, true, 1, 5).state;
+  ASSERT_EQ(own.size(), wanted.size());
+  for (const auto& [name, tensor] : wanted) {
+    ASSERT_EQ(own.at(name).shape, tensor.shape) << name;
+    float worst = 0;
+    for (std::size_t i = 0; const float value : tensor.values<float>())
+      worst = std::max(worst, std::abs(value - own.at(name).values<float>()[i++]));
+    EXPECT_LT(worst, 2e-4F) << name;  // five steps move a weight by up to 0.05
   }
 }
 
@@ -145,8 +182,7 @@ TYPED_TEST(WithLibTorch, ADeepNetworksSlicesAddUpToItsBatchInAFixedOrder) {
 class Learning : public testing::Test {
  protected:
   Billabong game_ = game_with<Billabong>();
-  std::unique_ptr<Learner> learner_ =
-      torch_backend().make_learner(signature_of(game_), {}, 1, "cpu");
+  std::unique_ptr<Learner> learner_ = make_learner(signature_of(game_), {}, {.seed = 1});
   Samples batch_ = samples_from_a_game(game_);
   StepSettings settings_{
       .learning_rate = 0.003, .weight_decay = 0, .clip_norm = 1, .policy_weight = 1};
@@ -155,7 +191,7 @@ class Learning : public testing::Test {
 TEST_F(Learning, EmbeddingGradientsMatchFiniteDifferences) {
   const Tensors before = random_model(signature_of(game_), {}).weights;
   learner_->set_weights(before);
-  const double norm = learner_->step(batch_, settings_).gradient_norm;
+  const double norm = step(*learner_, batch_, settings_).gradient_norm;
   const Tensors means = learner_->state();
   for (const char* name : {"embedding", "move_embedding"}) {
     const auto mean = means.at(std::string("adam.mean.") + name).values<float>();
@@ -167,7 +203,7 @@ TEST_F(Learning, EmbeddingGradientsMatchFiniteDifferences) {
       Tensors nudged = before;
       nudged[name] = Tensor::of<float>(values, before.at(name).shape);
       learner_->set_weights(nudged);
-      const Measures measures = learner_->measure(batch_);
+      const Measures measures = learner_->measure(refer_to_all(batch_));
       return measures.value_loss + measures.policy_loss;
     };
     double squares = 0;
@@ -180,30 +216,20 @@ TEST_F(Learning, EmbeddingGradientsMatchFiniteDifferences) {
 }
 
 TEST_F(Learning, PublishedWeightsNeverChange) {
-  const auto learner = torch_backend().make_parallel_learner(signature_of(game_), {}, {});
+  const auto learner = make_learner(signature_of(game_), {}, {});
   const auto answers = [&](const Network& network) {
-    auto queries = queries_from_a_game(game_);
-    network.evaluate(queries);
-    return queries[1].move_logits;
+    return answers_of(network, queries_from_a_game(game_))[1].logits;
   };
   const auto learn_more = [&] {
-    learner->step(batch_, settings_);
+    step(*learner, batch_, settings_);
     learner->move_average(1);
     return learner->average_weights();
   };
   const AverageWeights kept = learn_more();
   const auto before = answers(*kept.network);
   EXPECT_EQ(before, answers(*make_network({signature_of(game_), {}, kept.tensors()})));
-  for (int step = 0; step < 4; ++step) EXPECT_NE(answers(*learn_more().network), before);
+  for (int made = 0; made < 4; ++made) EXPECT_NE(answers(*learn_more().network), before);
   EXPECT_EQ(answers(*kept.network), before);
-}
-
-TEST_F(Learning, ANanChangesNothing) {
-  learner_->step(batch_, settings_);
-  const Tensors before = learner_->state();
-  batch_.team_logits[0] = std::numeric_limits<float>::quiet_NaN();
-  EXPECT_THROW(learner_->step(batch_, settings_), std::runtime_error);
-  EXPECT_TRUE(learner_->state() == before);
 }
 
 }  // namespace

@@ -94,7 +94,9 @@ test.describe("on a phone", () => {
       await startAt(page, url, { game: "jackaroo", position: midDeal });
       await clickable(page, "card 3").tap();
       const piece = await clickable(page, "piece 0 12").boundingBox();
-      await page.touchscreen.tap((piece?.x ?? 0) + (piece?.width ?? 0) / 2, (piece?.y ?? 0) - 10);
+      if (!piece) throw new Error("the piece is not drawn");
+      // Below it is bare ground. Above it is a Safe place, and a tap there means that place.
+      await page.touchscreen.tap(piece.x + piece.width / 2, piece.y + piece.height + 10);
       await clickable(page, "target 15").tap();
       await expect(moves(page)).toHaveCount(4);
       for (const part of [page.locator(".board"), page.locator(".hand"), prompt(page), told(page)])

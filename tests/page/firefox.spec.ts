@@ -1,27 +1,14 @@
-// A game and a report in Firefox. Puppeteer drives it, since Playwright needs a build of its own.
+// A whole game and a report in Firefox.
 
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { launch, type Page } from "puppeteer-core";
-import { findBrowser } from "./browsers";
-import { test as base } from "./outback";
-
-const test = base.extend<{ firefox: Page }>({
-  async firefox({ consoleErrors }, use) {
-    const executablePath = findBrowser("FIREFOX", "firefox-esr firefox");
-    const browser = await launch({ browser: "firefox", executablePath, timeout: 120_000 });
-    const page = await browser.newPage();
-    await page.setViewport({ width: 1280, height: 800 });
-    page.on("pageerror", (error) => consoleErrors.push(String(error)));
-    await use(page);
-    await browser.close();
-  },
-});
+import type { Page } from "puppeteer-core";
+import { testIn } from "./both_browsers";
 
 const press = (page: Page, name: string) => page.locator(`button::-p-text(${name})`).click();
 const headline = (page: Page) => page.$eval("h1", ({ textContent }) => textContent);
 
-test("a game is played to its end in Firefox", async ({ firefox: page, url }) => {
+testIn("Firefox", "a game is played to its end", async ({ page, url }) => {
   await page.goto(`${url}#/play?game=connect4&bot=greedy`);
   await page.waitForSelector(".rack");
   await press(page, "Start");
@@ -37,7 +24,7 @@ test("a game is played to its end in Firefox", async ({ firefox: page, url }) =>
   expect(await headline(page)).toMatch(/win|draw/);
 });
 
-test("a report leads to a replay in Firefox", async ({ firefox: page, outback }) => {
+testIn("Firefox", "a report leads to a replay", async ({ page }, outback) => {
   outback.run("match", "jackaroo", "greedy", "random", "--games", "2", "--out", "runs/match");
   outback.run("report", "runs", "--out", "report.html", "--games", "1");
   await page.goto(pathToFileURL(outback.path("report.html")).href);

@@ -100,20 +100,21 @@ test("runs are watched as they start and grow", async ({ page, outback, url }) =
   await page.goto(`${url}#/runs`);
   await expect(page.getByText("No runs here yet")).toBeVisible();
   outback.run(...training(markup), "--time", "1s");
-  const rows = page.locator(".runs tbody tr");
+  const rows = page.locator(".run");
+  const live = rows.filter({ hasText: "runs/live" });
   await expect(rows).toContainText([markup]);
   await expect(page.getByRole("figure", { name: "Score on the ladder" })).toBeVisible();
 
   outback.start(...training("live"), "--time", "10m", "--set", "storage.metrics_seconds=0.5");
-  await expect(rows.last().locator(".live")).toBeVisible();
-  await expect(rows.last().getByRole("checkbox")).toBeChecked();
-  const games = rows.last().locator("td").nth(3);
+  await expect(live.locator(".live")).toBeVisible();
+  await expect(live.getByRole("checkbox")).toBeChecked();
+  const games = live.locator("td").nth(3);
   await expect(games).toHaveText(/[1-9]/);
   await expect(games).not.toHaveText(await games.innerText());
   const lengths = page.getByRole("figure", { name: "Moves in a game" });
   await expect(lengths.locator(".u-label")).toHaveText(["Time", `runs/${markup}`, "runs/live"]);
 
-  await rows.last().getByRole("checkbox").uncheck();
+  await live.getByRole("checkbox").uncheck();
   await expect(lengths.locator(".u-label")).toHaveText(["Time", `runs/${markup}`]);
   await page.locator(".games a").first().click();
   await expect(page.locator(".ply")).toContainText("0 /");
@@ -153,9 +154,11 @@ test("runs say which is stronger, and other games keep to their own charts", asy
   ]);
   write("jackaroo", "other", 0.9, [[10, 100]]);
   await page.goto(`${url}#/runs?across=games`);
-  await expect(page.locator(".runs tbody tr").first()).toContainText("80.0% ± 5.0% against greedy");
+  await expect(page.locator(".runs")).toContainText(
+    /connect4, against greedy.*runs\/long.*80.0% \(75.0% to 85.0%\)/,
+  );
   await expect(page.locator(".comparison")).toContainText(
-    "The lead is 20.0% ± 7.1%, so runs/long is the stronger",
+    /runs\/long is stronger than runs\/short.*a lead of 20.0 ± 7.1 points/,
   );
   const [{ id }] = await (await fetch(`${url}api/folders`)).json();
   const { series } = await (await fetch(`${url}api/folders/${id}`)).json();
@@ -203,7 +206,7 @@ test("a damaged line of metrics is counted, and the rest are shown", async ({
   appendFileSync(path, "{\n" + readFileSync(path, "utf8") + '{"half a li');
   await page.goto(`${url}#/runs`);
   await expect(page.getByRole("alert")).toContainText("1 line of its metrics");
-  await expect(page.locator(".runs tbody td").nth(3)).toHaveText("50");
+  await expect(page.locator(".run td").nth(3)).toHaveText("50");
 });
 
 test("a forfeit is replayed, and a damaged record is left out", async ({ page, outback, url }) => {
@@ -246,6 +249,7 @@ test("a study shows the terminal's table, and saves its figure", async ({ page, 
     expect(svg).toBe(readFileSync(outback.path("runs/study/curves.svg"), "utf8"));
     expect(svg).not.toContain("<b>");
     await page.getByRole("link", { name: "Runs" }).click();
+    await page.getByRole("link", { name: "runs/study" }).click();
     await expect(page.locator(".runs")).toContainText("base-seed2");
   }
 });

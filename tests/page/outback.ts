@@ -39,7 +39,7 @@ export class Outback {
 
   /** Its address. */
   async serve(...options: string[]): Promise<string> {
-    const { stdout } = this.start("serve", "runs", "--port", "0", ...options);
+    const { stdout } = this.start("serve", "runs", "--port", "0", "--seed", "1", ...options);
     for await (const line of createInterface(stdout)) return JSON.parse(line).url;
     throw new Error("the server did not start");
   }

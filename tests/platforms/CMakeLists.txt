@@ -5,12 +5,11 @@ project(outback_platforms LANGUAGES C CXX)
 
 add_subdirectory(${DEBIAN}/usr/src/googletest googletest EXCLUDE_FROM_ALL)
 
-foreach(part NATIVE PAGE TORCH MPI)
+foreach(part NATIVE PAGE TORCH ONNX MPI)
   set(OUTBACK_${part} OFF CACHE BOOL "")
 endforeach()
 find_package(Eigen3 REQUIRED)
 find_package(hwy REQUIRED)
-find_package(TBB REQUIRED)
 add_subdirectory(../.. outback EXCLUDE_FROM_ALL)
 
 file(GLOB sources ../engine/*.cpp ../search/*.cpp ../nn/*.cpp ../support/scratch.cpp)
@@ -18,7 +17,6 @@ list(FILTER sources EXCLUDE REGEX /torch_test)
 if(CMAKE_CROSSCOMPILING)
   set(folder ${DEBIAN}/usr/lib/aarch64-linux-gnu)
   set_target_properties(hwy::hwy PROPERTIES IMPORTED_LOCATION_RELEASE ${folder}/libhwy.so.1)
-  set_target_properties(TBB::tbb PROPERTIES IMPORTED_LOCATION_RELEASE ${folder}/libtbb.so.12)
   find_library(rapidcheck rapidcheck PATHS ${folder} ${DEBIAN}/usr/lib NO_DEFAULT_PATH REQUIRED)
 else()
   list(FILTER sources EXCLUDE REGEX /property_test)  # nobody packages RapidCheck for libc++

@@ -5,49 +5,11 @@ import sys
 import numpy as np
 import pytest
 import torch
+from networks import SMALL, Net, same_weights, train
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch import nn
 
 import outback
-
-SMALL = {
-    "search": {"sims": 8},
-    "optimiser.batch": 64,
-    "replay.first_samples": 300,
-    "play.games_in_flight": 16,
-    "ladder.share": 0,
-}
-
-
-class Net(nn.Module):
-    def __init__(self, game="connect4", width=64):
-        super().__init__()
-        torch.manual_seed(1)
-        game = outback.game(game)
-        self.actions = game.action_count
-        self.body = nn.Sequential(
-            nn.Flatten(),
-            nn.Linear(int(np.prod(game.observation_shape)), width),
-            nn.BatchNorm1d(width),
-            nn.ReLU(),
-            nn.Linear(width, game.action_count + game.seats),
-        )
-        self.position_embedding = nn.Parameter(torch.zeros(game.observation_shape))
-
-    def forward(self, observation):
-        outputs = self.body(observation + self.position_embedding)
-        return outputs[:, : self.actions], outputs[:, self.actions :].tanh()
-
-
-def train(folder, network, games, game="connect4", threads=1, settings=(), **more):
-    settings = SMALL | dict(settings)
-    return outback.train(
-        game, folder, games=games, network=network, threads=threads, settings=settings, **more
-    )
-
-
-def same_weights(a, b):
-    return all(map(torch.equal, a.state_dict().values(), b.state_dict().values()))
 
 
 def test_a_module_learns_and_the_command_line_plays_it(tmp_path):
@@ -72,7 +34,9 @@ def test_a_module_trains_on_each_game_with_several_threads(game, tmp_path):
     lines = []
     settings = {"play.games_in_flight": 2, "search": {"sims": 2}}
     games = 100 if game.name == "connect4" else 8
-    train(tmp_path, Net(game, 8), games, game, 3, settings, on_metrics=lines.append)
+    train(
+        tmp_path, outback.HeadStart(Net(game, 8)), games, game, 3, settings, on_metrics=lines.append
+    )
     assert lines[-1]["steps"] > 0
     assert lines == [
         json.loads(line) for line in (tmp_path / "metrics.jsonl").read_text().splitlines()
@@ -139,17 +103,6 @@ def test_the_wrong_network_for_a_folder_is_named(tmp_path):
     assert not (tmp_path / "new").exists()
 
 
-def test_a_module_that_cannot_be_traced_still_trains(tmp_path):
-    class Untraceable(Net):
-        def forward(self, observation):
-            return super().forward(torch.from_numpy(observation.numpy()))
-
-    with pytest.warns(UserWarning, match="only Python can play"):
-        train(tmp_path, Untraceable(), 50)
-    with pytest.raises(outback.InputError, match="load_weights"):
-        outback.Bot("connect4", f"net:path={tmp_path}")
-
-
 def test_a_built_in_network_trains_and_leaves_pytorch_alone(tmp_path):
     before = torch.get_rng_state(), torch.get_num_threads()
     residual = {"network": {"architecture": "residual", "width": 32, "depth": 2}}
@@ -211,34 +164,3 @@ def test_a_frozen_layer_stays_so(tmp_path):
     norm = net.body[2].eval()
     train(tmp_path, net, 200)
     assert net.training and not norm.training and not norm.running_mean.any()
-
-
-class Masked(Net):
-    def __init__(self):
-        super().__init__()
-        self.register_buffer("mask", torch.tensor([0, -torch.inf]))
-
-    def forward(self, observation):
-        outputs = self.body(observation * self.mask.softmax(0)[0])
-        return [outputs[:, :7], outputs[:, 7:].tanh()]
-
-
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize("make", [Masked, lambda: torch.jit.script(Net())])
-def test_unusual_modules_train_resume_and_play_from_their_file(make, tmp_path):
-    train(tmp_path, make(), 150)
-    train(tmp_path, net := make(), 200)
-    state = outback.game("connect4").opening(1)
-    _, values = net.eval()(torch.from_numpy(state.observation())[None])
-    stored = outback.network("connect4", tmp_path)([state])[1]
-    np.testing.assert_allclose(stored, values.detach(), atol=1e-5)
-
-
-def test_a_trace_that_misses_a_branch_is_not_stored(tmp_path):
-    class Branches(Net):
-        def forward(self, observation):
-            logits, values = super().forward(observation)
-            return logits, -values if observation.sum((1, 2, 3)).max() > 8 else values
-
-    with pytest.warns(UserWarning, match="only Python can play"):
-        train(tmp_path, Branches(), 1)

@@ -63,7 +63,7 @@ TEST(HiddenSearch, SeatsCanChooseByValueInPlaceOfThePolicy) {
   // After the 2, only Red's Ace is left, and it may go one step or eleven, or enter a piece.
   const auto state = game.parse_position("H,10,S3,S4/H,H,H,H/H,H,H,H/H,H,H,H A2/-/-/- - 3 0");
   const auto cell_after_the_two = [&](int rollout_moves, Budget budget) {
-    TreeBot bot(game, {.exploration = 1000, .race_margin = 1000, .rollout_moves = rollout_moves},
+    TreeBot bot(game, {.race_margin = 1000, .exploration = 1000, .rollout_moves = rollout_moves},
                 Dawdler());
     decide(bot, game, state, budget);
     const auto two = game.parse_move(state, "2 10-12");

@@ -14,12 +14,16 @@ struct BatchedRollouts : RolloutEvaluator<G> {
   BatchedRollouts(const G& game, std::vector<std::size_t>& noted)
       : RolloutEvaluator<G>(game), batches(&noted) {}
 
-  template <class Answer>
-  void evaluate_all(std::span<const Leaf<G>* const> leaves, Answer answer) {
-    batches->push_back(leaves.size());
-    for (std::size_t i = 0; i < leaves.size(); ++i) answer(i, this->evaluate(*leaves[i], rng));
+  static bool likes_batches() { return false; }
+  bool ask(std::span<const Leaf<G>* const> given) {
+    batches->push_back(given.size());
+    leaves.assign(given.begin(), given.end());
+    return true;
   }
+  void answer_now() {}
+  Evaluation answer(std::size_t leaf) { return this->evaluate(*leaves[leaf], rng); }
 
+  std::vector<const Leaf<G>*> leaves;
   std::vector<std::size_t>* batches;
   Rng rng{1};
 };
@@ -42,7 +46,7 @@ struct BatchedSearch {
 TEST(LeafBatches, AreNearlyFullAndCountEverySimulationOnce) {
   const auto game = game_with<Connect4>();
   for (const std::size_t memory : {1 << 28, 1 << 18}) {
-    BatchedSearch search(game, {.exploration = 3, .memory_bytes = memory, .batch = 16});
+    BatchedSearch search(game, {.exploration = 3, .batch = 16, .memory_bytes = memory});
     const auto decision = decide(search.bot, game, {}, {.sims = 60'000});
     EXPECT_EQ(decision.sims, 60'000);
     EXPECT_NEAR(decision.move, 3, 1);
@@ -90,6 +94,7 @@ TEST(LeafBatches, ProveAWin) {
 
 TEST(LeafBatches, SearchHiddenHands) {
   const auto game = game_with<Jackaroo>("max-turns=10");
+  EXPECT_THROW(BatchedSearch(game, {.rollout_moves = 6}), InputError);
   BatchedSearch search(game, {.batch = 16});
   const auto state = game.parse_position("H,H,5,30/H,H,H,22/H,H,H,44/H,H,H,60 23/4/5/6 - 3 0");
   EXPECT_EQ(decide(search.bot, game, state, {.sims = 2000}).sims, 2000);

@@ -119,7 +119,7 @@ TEST(Halving, TheFieldGrowsWithTheBudget) {
 }
 
 TEST(Race, MovesKeepInStepUntilOneFallsBehind) {
-  FixedRoot fixed({.race_margin = 0.45F, .root = "race"}, {0.3F, 0.29F, 0.28F, 0.2F, -0.5F}, 900);
+  FixedRoot fixed({.root = "race", .race_margin = 0.45F}, {0.3F, 0.29F, 0.28F, 0.2F, -0.5F}, 900);
   const auto visits = fixed.search();
   EXPECT_EQ(visits[4], 1);
   EXPECT_EQ(visits[3], 21);  // the first count at which 0.1 is more than the margin
@@ -128,7 +128,7 @@ TEST(Race, MovesKeepInStepUntilOneFallsBehind) {
 }
 
 TEST(Race, AMoveIsNotDroppedBeforeItsThreadReports) {
-  FixedRoot fixed({.race_margin = 0.1F, .root = "race"}, {0.9F, 0.9F, 0.9F}, 9);
+  FixedRoot fixed({.root = "race", .race_margin = 0.1F}, {0.9F, 0.9F, 0.9F}, 9);
   const int slow = fixed.root.claim().value_or(Root::Assignment()).move;
   EXPECT_EQ(fixed.search()[slow], 2);
 }

@@ -12,7 +12,7 @@ namespace {
 template <Game G>
 auto crowd(const G& game, std::size_t memory_bytes = 1 << 28) {
   return TreeBot(game,
-                 {.candidates = 7, .exploration = 3, .memory_bytes = memory_bytes, .threads = 4},
+                 {.candidates = 7, .exploration = 3, .threads = 4, .memory_bytes = memory_bytes},
                  RolloutEvaluator(game));
 }
 

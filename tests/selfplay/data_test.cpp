@@ -62,9 +62,10 @@ TEST_F(Data, SelfPlayMakesTheGamesAndTargetsThatTrainingDoes) {
 TEST_F(Data, EverySearchSettingIsABotsKeyAndATrainingSetting) {
   const std::string listed = run({"list"}).out;
   const std::string config = run({"train", "connect4", "--dry-run"}).out;
-  for (const SearchKey& key : search_keys()) {
+  SearchSettings search;
+  for (const Setting& key : search_keys(search)) {
     EXPECT_THAT(listed, testing::HasSubstr(std::string(key.help)));
-    EXPECT_THAT(config, testing::HasSubstr(formatted("\n{} = ", key.name)));
+    EXPECT_THAT(config, testing::HasSubstr(formatted("\n{} = ", key.key)));
   }
   const auto moves_with = [&](const std::string& bot, const Words& more) {
     fs::remove_all(scratch / "connect4");
@@ -107,7 +108,7 @@ TEST_F(Data, AMissingShardIsPlayedAgain) {
   EXPECT_TRUE(contents(middle) == before);
   expect_refusal({"selfplay", "connect4", "--bot", "mcts:sims=10", "--games", "70", "--out",
                   scratch / "connect4", "--set", "search.noise=2"},
-                 "search.noise=2.0': name another folder");
+                 "search.noise=2.0'. Name another folder");
 }
 
 TEST_F(Data, FreshLossesComeFromGamesThatAreNeverTrainedOn) {
@@ -185,7 +186,7 @@ TEST_F(Data, ABadShardIsRefusedByName) {
   expect_refusal(train("jackaroo"), "it is for 'connect4', not jackaroo");
   expect_refusal(
       {"selfplay", "connect4", "--bot", "greedy", "--games", "9", "--out", scratch / "connect4"},
-      "name another folder");
+      "Name another folder");
   TensorFile::load(path, shard_format).save(path, {shard_format.name, shard_format.version + 1});
   expect_refusal(train("connect4"), "upgrade");
   fs::copy_file(source_path("tests/fixtures/run-1/model.safetensors"), path,

@@ -49,6 +49,23 @@ TEST_F(Formats, AStoredRunResumesWhole) {
       AllOf(testing::HasSubstr("epsilon = 1e-07"), testing::HasSubstr("window_share = 1.0")));
 }
 
+TEST_F(Formats, AStoredStudyTrainsAndPlaysNothingAgain) {
+  const Json now = run_json({"study", "connect4", "--set", "network.width=32", "--set",
+                             "network.value_width=16", "--vary", "targets.lambda=0.7", "--games",
+                             "8", "--seeds", "1", "--rating-games", "2", "--out", copy("study-1")});
+  const Json stored = Json::parse(contents(fixture("study-1/results.json")));
+  EXPECT_EQ(now["arms"][0]["curve"], stored["arms"][0]["curve"]);
+  EXPECT_EQ(now["arms"][0]["runs"][0]["folder"], scratch / "study-1/runs/base-seed1");
+}
+
+TEST_F(Formats, AStoredTournamentKeepsItsLuck) {
+  EXPECT_EQ(run_json({"tournament", "jackaroo", "greedy", "net:sims=0", "--games", "4",
+                      "--correct-luck", "--out", copy("luck-tournament-1")})["games"],
+            4);
+  EXPECT_THAT(contents(scratch / "luck-tournament-1/games.jsonl"),
+              testing::StartsWith(contents(fixture("luck-tournament-1/games.jsonl"))));
+}
+
 TEST_F(Formats, AStoredShardIsLearnedFrom) {
   const Json totals =
       run_json({"train", "billabong", "--data", fixture("data-1"), "--out", scratch / "run"});

@@ -5,8 +5,9 @@
 
 #include <gtest/gtest.h>
 
-#include "outback/engine/base/jobs.hpp"
+#include "outback/engine/base/machine.hpp"
 #include "outback/selfplay/arena/match.hpp"
+#include "outback/selfplay/cluster/jobs.hpp"
 #include "outback/tools/game_entries.hpp"
 
 namespace outback::test {
@@ -37,12 +38,12 @@ TEST(Independence, EachLoopOfJobsGetsItsOwnThreads) {
   // No job ends until all seven are running.
   std::latch all_running(1 + 6);
   const auto run = [&](int threads) {
-    run_jobs(threads, [&, left = threads]() mutable -> Job {
-      if (left-- <= 0) return {};
-      return [&](int) -> Delivery {
+    cluster::run_jobs({threads}, [&, left = threads]() mutable -> std::optional<cluster::Job> {
+      if (left-- <= 0) return std::nullopt;
+      return cluster::Job{[&](Questions&) {
         all_running.arrive_and_wait();
-        return {};
-      };
+        return std::optional(cluster::Delivery());
+      }};
     });
   };
   auto narrow = std::async(std::launch::async, run, 1);

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "outback/nn/shipped.hpp"
+#include "outback/nn/models/shipped.hpp"
 #include "outback/selfplay/training/game_numbers.hpp"
 #include "outback/selfplay/training/replay_window.hpp"
-#include "outback/selfplay/training/self_play/batch.hpp"
+#include "outback/selfplay/training/self_play/player.hpp"
 #include "outback/tools/game_entries.hpp"
 #include "support/program.hpp"
 
@@ -14,7 +14,7 @@ std::vector<GameData> play_with_shipped(const AnyGame& game, std::string_view to
   SelfPlayPlan plan{TrainSettings(game.facts().training_defaults, game.facts().hidden)};
   plan.settings.read(toml, game.facts().name);
   const auto network = make_network(shipped_model(game.facts().signature).value_or(Model()));
-  return SelfPlayBatch(game, plan).play(network.get(), 0, count);
+  return play_alone(spare_players(game, plan), network, 0, count);
 }
 
 TEST(LongSearches, BeginAtTheirGameAndGrow) {

@@ -26,8 +26,20 @@ TEST(Luck, ComesOffTheScoreOfWhicheverSideHadIt) {
   record.number = 1;  // now A has the odd seats
   record.luck = {0.25, -0.25, 0.25, -0.25};
   EXPECT_EQ(tally.add(record), ((1 - 0.75) + (0 + 0.25)) / 2);
-  EXPECT_EQ(tally.points(), 0.5);
   EXPECT_EQ(estimate(tally.raw_outcomes()).score, 0.5);
+  EXPECT_EQ(tally.points(), 1) << "one group is too few for the correction to narrow anything";
+
+  // Now A wins both games of every fourth pair, and every result is all luck.
+  for (record.number = 2; record.number < 200; ++record.number) {
+    const bool even_seats_win = record.number % 8 != 1;
+    record.result =
+        even_seats_win ? std::vector{1.0, 0.0, 1.0, 0.0} : std::vector{0.0, 1.0, 0.0, 1.0};
+    record.luck =
+        even_seats_win ? std::vector{0.5, -0.5, 0.5, -0.5} : std::vector{-0.5, 0.5, -0.5, 0.5};
+    tally.add(record);
+  }
+  EXPECT_EQ(tally.raw_points(), 124);
+  EXPECT_EQ(tally.points(), 0.5 + 99);
 }
 
 TEST(Luck, CorrectionNarrowsTheIntervalAndKeepsTheGames) {

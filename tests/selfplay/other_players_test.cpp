@@ -70,8 +70,9 @@ TEST_F(OtherPlayers, EarlierNetworksPlayTheirShareAndAStopChangesNothing) {
 }
 
 TEST_F(OtherPlayers, ABestResponsesLadderPlaysOnlyItsRival) {
-  run_json(train("jackaroo", "run", 3000) + Words{"--against", "random", "--partner", "greedy",
-                                                  "--correct-luck", "--set", "ladder.share=0.1"});
+  // Taking out the luck is slow: in a tenth of a shorter run, the ladder may finish no game.
+  run_json(train("jackaroo", "run", 12000) + Words{"--against", "random", "--partner", "greedy",
+                                                   "--correct-luck", "--set", "ladder.share=0.1"});
   const Json last = json_lines(scratch / "run/metrics.jsonl").back();
   ASSERT_EQ(last["ladder"].size(), 1);
   EXPECT_EQ(last["ladder"][0]["opponent"], "random");

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "outback/nn/connect4/encoder.hpp"
+#include "outback/nn/games/connect4/encoder.hpp"
 #include "outback/selfplay/arena/match.hpp"
 #include "outback/selfplay/game_entry.hpp"
 #include "support/games.hpp"

@@ -129,8 +129,7 @@ TEST_F(Repeats, TheSprtEndsAndSeldomErrs) {
       const Tally& tally = results.series(0, 1).tally();
       const bool h1 = trial % 2 == 1;
       auto verdict = Sprt::Verdict::undecided;
-      for (int group = 0; verdict == Sprt::Verdict::undecided && !has_run_out_of_variety(tally);
-           ++group) {
+      for (int group = 0; verdict == Sprt::Verdict::undecided && !is_futile(tally); ++group) {
         ASSERT_LT(group, 10'000);
         play_group(results, scenario, trial, group, 0, 1, h1 ? sprt.elo1 : sprt.elo0);
         verdict = Sprt::verdict(sprt.llr(tally.outcomes()));

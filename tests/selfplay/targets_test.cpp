@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "outback/nn/connect4/encoder.hpp"
+#include "outback/nn/games/connect4/encoder.hpp"
 #include "outback/selfplay/games/detail/trajectory.hpp"
 #include "support/games.hpp"
 
@@ -94,7 +94,7 @@ TEST(Targets, SamplesHoldScoresFromTheMoversSide) {
   trajectory.episode.play(2);
   trajectory.note(for_seat_0(0.5F), moves, std::array{1.0F, 0.0F});
   trajectory.episode.play(0);
-  const Samples samples = trajectory.data({.lambda = 0.5}, 1, false).samples;
+  const Samples samples = trajectory.data({.lambda = 0.5}, 1, Seats().set(), false).samples;
   // Seat 0's returns are 0.375 and 0.75, and the first sample is seat 1's.
   EXPECT_THAT(samples.score_targets, ElementsAre(0.3125F, 0.6875F, 0, 0, 0.875F, 0.125F, 0, 0));
   EXPECT_THAT(samples.policy_targets, ElementsAre(0.25F, 0.75F, 1, 0));

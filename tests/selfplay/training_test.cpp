@@ -320,10 +320,10 @@ TEST_F(Training, FineTuningKeepsItsParentsStrengthAndNamesIt) {
   run_json(command + Words{"--time", "3s"});
   EXPECT_THAT(contents(scratch / "run/metrics.jsonl"), HasSubstr(R"("opponent":"parent")"));
   EXPECT_THAT(contents(scratch / "run/config.toml"),
-              AllOf(HasSubstr("parent = \"" + parent),
+              AllOf(HasSubstr("parent = \"agents/jackaroo.safetensors (weights="),
                     HasSubstr(formatted("revision = \"{}\"", revision()))));
   const auto model = TensorFile::load(scratch / "run/model.safetensors", Model::format);
-  EXPECT_THAT(model.text("parent"), testing::StartsWith(parent));
+  EXPECT_THAT(model.text("parent"), testing::StartsWith("agents/jackaroo.safetensors (weights="));
   EXPECT_EQ(model.text("revision"), revision());
 }
 
@@ -420,8 +420,8 @@ TEST_F(Training, WhatHasNoEffectIsPointedOut) {
   EXPECT_THAT(run({"train", "jackaroo", "--dry-run", "--config", gulf}).err,
               HasSubstr("was written for"));
 
-  fs::copy_file(scratch / "run/model.safetensors", scratch / "run/best.safetensors");
-  EXPECT_THAT(run(train("run") + Words{"--games", "100"}).err, HasSubstr("the one after 3 games"));
+  EXPECT_THAT(run(train("run") + Words{"--games", "2"}).err,
+              HasSubstr("already had all that was asked"));
 }
 
 TEST_F(Training, MetricsHaveEveryFigure) {

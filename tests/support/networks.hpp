@@ -3,8 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "outback/engine/playout.hpp"
-#include "outback/nn/net_evaluator.hpp"
-#include "outback/nn/untrained.hpp"
+#include "outback/nn/backends/backend.hpp"
+#include "outback/nn/backends/untrained.hpp"
+#include "outback/nn/inference/net_evaluator.hpp"
 #include "outback/tools/games.hpp"
 #include "support/games.hpp"
 
@@ -40,12 +41,25 @@ std::vector<Query> queries_from_a_game(const G& game) {
   return queries;
 }
 
-inline void expect_same(const std::vector<Query>& a, const std::vector<Query>& b) {
+// From one batch.
+inline std::vector<Answer> answers_of(const Network& network, const std::vector<Query>& queries) {
+  std::deque<Question> stored;
+  std::vector<Question*> questions;
+  questions.reserve(queries.size());
+  for (const Query& query : queries) questions.push_back(&stored.emplace_back(Question{query}));
+  network.evaluate(questions);
+  std::vector<Answer> answers(queries.size());
+  std::ranges::transform(stored, answers.begin(), &Question::answer);
+  return answers;
+}
+
+inline void expect_same(const std::vector<Answer>& a, const std::vector<Answer>& b) {
   using testing::FloatNear;
   using testing::Pointwise;
+  ASSERT_EQ(a.size(), b.size());
   for (std::size_t i = 0; i < a.size(); ++i) {
-    EXPECT_THAT(a[i].team_logits, Pointwise(FloatNear(1e-3F), b[i].team_logits));
-    EXPECT_THAT(a[i].move_logits, Pointwise(FloatNear(1e-3F), b[i].move_logits));
+    EXPECT_THAT(a[i].values, Pointwise(FloatNear(5e-4F), b[i].values));
+    EXPECT_THAT(a[i].logits, Pointwise(FloatNear(1e-3F), b[i].logits));
   }
 }
 

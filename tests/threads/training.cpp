@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "outback/engine/connect4/game.hpp"
-#include "outback/nn/connect4/encoder.hpp"
+#include "outback/nn/games/connect4/encoder.hpp"
 #include "outback/selfplay/game_entry.hpp"
 #include "outback/selfplay/training/train.hpp"
 #include "support/scratch.hpp"
@@ -11,7 +11,7 @@
 namespace outback::test {
 namespace {
 
-class LadderCounter final : public TrainObserver {
+class LadderCounter final : public Observer {
  public:
   void notice(const std::string& text) override {
     if (text.starts_with("ladder: ") && ++rounds == 2) enough = true;

@@ -34,7 +34,8 @@ TEST(Commands, EveryHelpEndsWithAnExample) {
 TEST(Commands, ListNamesEveryGameAndBot) {
   Words names;
   for (const Json& line : run({"list", "--json"}).lines()) names.push_back(line["name"]);
-  EXPECT_EQ(join(names, " "), "billabong jackaroo connect4 random greedy alphabeta mcts net ugi");
+  EXPECT_EQ(join(names, " "),
+            "billabong jackaroo connect4 random greedy alphabeta solver mcts net ugi");
 }
 
 TEST(Commands, MovesShowAndPerft) {
@@ -214,7 +215,7 @@ TEST(Commands, BenchSignaturesFollowTheSeedAndNotTheThreads) {
   };
   const auto first = signatures("1");
   const auto other = signatures("2");
-  ASSERT_EQ(first.size(), 9);
+  ASSERT_EQ(first.size(), 12);
   EXPECT_EQ(signatures("1"), first);
   for (const auto& [row, seen] : first) {
     EXPECT_EQ(seen.size(), 1) << row;

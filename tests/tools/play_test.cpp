@@ -12,7 +12,7 @@ using testing::Not;
 
 std::vector<Json> play(const Words& arguments, std::string_view typed) {
   const Outcome outcome =
-      run(Words{"play"} + arguments + Words{"--bot", "greedy", "--json"}, typed);
+      run(Words{"play"} + arguments + Words{"--bot", "greedy", "--seed", "1", "--json"}, typed);
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   return outcome.lines();
 }

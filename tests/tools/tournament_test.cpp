@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "outback/engine/base/jobs.hpp"
+#include "outback/engine/base/machine.hpp"
 #include "outback/engine/base/text.hpp"
 #include "outback/engine/base/version.hpp"
 #include "support/program.hpp"

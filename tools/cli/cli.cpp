@@ -11,6 +11,7 @@
 #include <CLI/CLI.hpp>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "outback/engine/base/failure.hpp"
@@ -61,6 +62,12 @@ void handle_signals() {
   action.sa_handler = on_signal;
   ::sigaction(SIGINT, &action, nullptr);
   ::sigaction(SIGTERM, &action, nullptr);
+  // A closed terminal, and schedulers' warnings. One that is ignored, as under nohup, stays so.
+  for (const int signal : {SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    struct sigaction inherited{};
+    ::sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) ::sigaction(signal, &action, nullptr);
+  }
   // A file size limit is then an error from write(), like a full disk.
   action.sa_handler = SIG_IGN;
   ::sigaction(SIGXFSZ, &action, nullptr);
@@ -72,16 +79,25 @@ void handle_signals() {
   std::thread(watch_for_ctrl_c, ctrl_c, ::pthread_self()).detach();
 }
 
+// Each outside engine takes several, and the usual 1,024 would not do for a large machine's.
+void allow_many_open_files() {
+  rlimit files{};
+  if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 16384));
+  ::setrlimit(RLIMIT_NOFILE, &files);
+}
+
 void declare(const Command& command, CLI::App& app) {
   CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
   sub->footer(formatted("Example:\n  {}", command.example));
   std::vector<Option> options = command.options;
-  options.insert(options.end(),
-                 {
-                     {"--json", "Print one JSON object a line, and nothing else"},
-                     {"--seed", "Fixes every random choice (default: 1)", "N"},
-                     {"--threads", "The most threads kept busy (default: every core)", "N"},
-                 });
+  options.insert(
+      options.end(),
+      {
+          {"--json", "Print one JSON object a line, and nothing else"},
+          {"--seed", "Fixes every random choice (default: 1, but fresh deals for a person)", "N"},
+          {"--threads", "The most threads kept busy (default: every core)", "N"},
+      });
   for (const Option& option : options) {
     const std::string name(option.name);
     const std::string help(option.help);
@@ -183,8 +199,7 @@ int dispatch(int argc, char** argv, std::span<const GameEntry> games,
 
   const CLI::App& sub = *app.get_subcommands()[0];
   const Command& chosen = *std::ranges::find(commands, sub.get_name(), &Command::name);
-  Host host;
-  const Arguments arguments(std::move(values), games, host, coordinator ? &*coordinator : nullptr);
+  const Arguments arguments(std::move(values), games, coordinator ? &*coordinator : nullptr);
   return coordinator ? run_as_coordinator(chosen, arguments, job_identity(argc, argv))
                      : chosen.run(arguments);
 }
@@ -196,14 +211,14 @@ int run_cli(int argc, char** argv, std::span<const GameEntry> games) {
       coordinator;  // here, so that an error is shown before the job winds down
   try {
     handle_signals();
+    allow_many_open_files();
     const int status = dispatch(argc, argv, games, coordinator);
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return interrupt_requested ? exit_interrupted : status;
   } catch (const Interrupted&) {
     return exit_interrupted;
   } catch (const std::exception& error) {
-    std::cerr << "outback: " << failure_message(error) << '\n';
-    return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure;
+    return report_failure(error);
   }
 }
 

@@ -1,18 +1,18 @@
 #include "outback/tools/cli/command.hpp"
 
-#include "outback/engine/base/jobs.hpp"
-#include "outback/nn/backend.hpp"
+#include <random>
+
+#include "outback/engine/base/machine.hpp"
+#include "outback/nn/backends/backend.hpp"
 #include "outback/selfplay/cluster/coordinator.hpp"
-#include "outback/tools/cli/output.hpp"
 
 namespace outback::cli {
 
 // Seeds stop where JSON readers would start to round them.
-Arguments::Arguments(Values values, std::span<const GameEntry> games, Host& host,
+Arguments::Arguments(Values values, std::span<const GameEntry> games,
                      cluster::Coordinator* coordinator)
     : values_(std::move(values)),
       games_(games),
-      host_(host),
       coordinator_(coordinator),
       seed_(integer("--seed", 0, std::int64_t{1} << 53).value_or(1)),
       threads_(static_cast<int>(integer("--threads", 1, most_threads)
@@ -45,14 +45,15 @@ std::optional<double> Arguments::duration(std::string_view name) const {
   return parse_duration(name, *value);
 }
 
-std::string Arguments::device() const {
-  std::string name = lowercase(find("--device").value_or("cpu"));
-  if (name != "cpu") torch_backend().require_device(name);
-  return name;
+std::uint64_t Arguments::seed_for_people() const {
+  std::random_device device;
+  return has("--seed") ? seed_ : hash_of(device(), device());
 }
 
-void Arguments::print_result(const Json& object) const {
-  host_.on_result ? host_.on_result(object) : print(object);
+std::string Arguments::device() const {
+  std::string name = lowercase(find("--device").value_or("cpu"));
+  full_device_name(name);
+  return name;
 }
 
 std::shared_ptr<const AnyGame> Arguments::game(std::string_view position) const {

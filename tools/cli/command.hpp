@@ -8,23 +8,17 @@
 #include <string>
 #include <vector>
 
-#include "outback/engine/base/error.hpp"
+#include "outback/engine/base/failure.hpp"
 #include "outback/engine/base/json.hpp"
 #include "outback/engine/base/text.hpp"
 #include "outback/selfplay/bots/bot_factory.hpp"
 #include "outback/selfplay/games/any_game.hpp"
-#include "outback/selfplay/training/own_network.hpp"
 
 namespace outback::cluster {
 class Coordinator;
 }
 
 namespace outback::cli {
-
-inline constexpr int exit_done = 0;
-inline constexpr int exit_failure = 1;
-inline constexpr int exit_bad_input = 2;
-inline constexpr int exit_interrupted = 130;
 
 enum class Need : std::uint8_t { optional, required, repeatable, any_number };
 
@@ -39,27 +33,15 @@ struct Option {
 
 inline constexpr Option game_option{"GAME", "NAME or NAME:key=value,...; see 'outback list'", "",
                                     Need::required};
-inline constexpr Option device_option{"--device", "For LibTorch: cpu (default), cuda or cuda:N",
-                                      "DEVICE"};
-
-// What a program that runs a command in its own process, such as Python, gives to it and takes
-// back.
-struct Host {
-  // Another thread ends the command by setting this.
-  std::atomic<bool> stop = false;
-  HostBots bots{};
-  const OwnNetwork* network = nullptr;
-  std::function<void(const std::string& line)> on_metrics{};
-  // Takes the command's JSON, in place of standard output.
-  std::function<void(const Json&)> on_result{};
-};
+inline constexpr Option device_option{
+    "--device", "For a deep network: cpu (default), cuda or cuda:N", "DEVICE"};
 
 // The getters throw an InputError that names the option.
 class Arguments {
  public:
   using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
-  Arguments(Values values, std::span<const GameEntry> games, Host& host,
+  Arguments(Values values, std::span<const GameEntry> games,
             cluster::Coordinator* coordinator = nullptr);
 
   bool has(std::string_view name) const { return values_.contains(name); }
@@ -73,13 +55,12 @@ class Arguments {
 
   bool json() const { return has("--json"); }
   std::uint64_t seed() const { return seed_; }
+  // For a person's games, which should differ each time unless --seed is given.
+  std::uint64_t seed_for_people() const;
   int threads() const { return threads_; }
   std::string device() const;
   // The other ranks under mpirun, or null.
   cluster::Coordinator* coordinator() const { return coordinator_; }
-
-  Host& host() const { return host_; }
-  void print_result(const Json& object) const;
 
   std::span<const GameEntry> games() const { return games_; }
   std::shared_ptr<const AnyGame> game(std::string_view position = {}) const;
@@ -87,7 +68,6 @@ class Arguments {
  private:
   Values values_;
   std::span<const GameEntry> games_;
-  Host& host_;
   cluster::Coordinator* coordinator_;
   std::uint64_t seed_;
   int threads_;

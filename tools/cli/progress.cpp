@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include <indicators/details/stream_helper.hpp>
 #include <sys/ioctl.h>
@@ -76,9 +77,13 @@ void Progress::update(double done, const std::function<std::string()>& describe)
   next_draw_ = seconds() + std::max(0.2, 50 * (seconds() - now));
 }
 
-std::string Progress::count_text(std::int64_t done, std::int64_t total, std::int64_t before) const {
-  return formatted("{} of {} games, {} a second", with_commas(done), with_commas(total),
-                   abbreviated(static_cast<double>(done - before) / seconds()));
+void Console::progress(double done, const std::function<std::string()>& describe) {
+  if (done < std::exchange(last_done_, done) || !bar_) bar_.emplace();
+  bar_->update(done, describe);
 }
+
+void Console::notice(const std::string& text) { cli::notice(text); }
+
+void Console::warning(const std::string& text) { warn(text); }
 
 }  // namespace outback::cli

@@ -4,7 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "outback/search/budget.hpp"
+#include "outback/engine/base/clock.hpp"
+#include "outback/engine/base/observer.hpp"
 
 namespace outback::cli {
 
@@ -22,8 +23,6 @@ class Progress {
   void update(double done, const std::function<std::string()>& describe);
 
   double seconds() const { return seconds_since(started_); }
-  // "1,200 of 4,000 games, 310 a second", where `before` were done before this began.
-  std::string count_text(std::int64_t done, std::int64_t total, std::int64_t before = 0) const;
 
   // Takes the bar off the screen, until the next update.
   static void erase();
@@ -33,6 +32,18 @@ class Progress {
   double next_draw_ = 2;
   std::optional<double> first_done_;
   double first_seconds_ = 0;
+};
+
+// Shows work on standard error.
+class Console : public Observer {
+ public:
+  void progress(double done, const std::function<std::string()>& describe) override;
+  void notice(const std::string& text) override;
+  void warning(const std::string& text) override;
+
+ private:
+  std::optional<Progress> bar_;
+  double last_done_ = 0;
 };
 
 }  // namespace outback::cli

@@ -7,7 +7,8 @@
 namespace outback::cli {
 
 inline server::Options server_options(const Arguments& arguments) {
-  return {arguments.games(), arguments.all("DIR"), bot_options(arguments), arguments.seed(), warn};
+  return {arguments.games(), arguments.all("DIR"),        bot_options(arguments),
+          arguments.seed(),  arguments.seed_for_people(), warn};
 }
 
 }  // namespace outback::cli

@@ -26,7 +26,7 @@ inline std::vector<std::string> read_assignments(const Arguments& arguments) {
   return assignments;
 }
 
-inline TrainRequest read_train_request(const Arguments& arguments, const AnyGame& game) {
+inline TrainRequest read_train_request(const Arguments& arguments) {
   return {.folder = arguments.find("--out").value_or(""),
           .seconds = arguments.duration("--time"),
           .games = arguments.integer("--games", 0, most_games),
@@ -36,12 +36,8 @@ inline TrainRequest read_train_request(const Arguments& arguments, const AnyGame
           .data = arguments.find("--data"),
           .device = arguments.device(),
           .threads = arguments.threads(),
-          .crew = arguments.coordinator(),
-          .stop = &arguments.host().stop,
-          .network = arguments.host().network,
-          .make_bots = [&game, options = bot_options(arguments)](std::string_view text) {
-            return BotFactory(game, options).partners(text);
-          }};
+          .coordinator = arguments.coordinator(),
+          .dry_run = arguments.has("--dry-run")};
 }
 
 }  // namespace outback::cli

@@ -1,8 +1,6 @@
 // A portable build's program, which runs the real one from the module for this CPU.
 
-#include <iostream>
-
-#include "outback/engine/base/error.hpp"
+#include "outback/engine/base/failure.hpp"
 #include "outback/engine/base/level_choice.hpp"
 
 int main(int argc, char** argv) {
@@ -10,7 +8,6 @@ int main(int argc, char** argv) {
     return reinterpret_cast<int (*)(int, char**)>(outback::load_best_level("program", "main"))(
         argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "outback: " << error.what() << '\n';
-    return dynamic_cast<const outback::InputError*>(&error) != nullptr ? 2 : 1;
+    return outback::report_failure(error);
   }
 }

@@ -66,6 +66,11 @@ export interface Catalog {
 export interface Position {
   game: Game;
   house_bot: string;
+  can_plan: boolean;
+  /** The text of the position that `moves` were played from. */
+  start: string;
+  /** All that an analysis needs, as one text to copy. */
+  text: string;
   frame: Frame;
   moves: Move[];
   gestures: Gesture[];
@@ -83,6 +88,8 @@ export interface Candidate extends Prospect {
   advice: string;
   visits: number;
   prior: number | null;
+  /** Its value rests on too few visits to go by. */
+  unsure: boolean;
   line: Move[];
 }
 
@@ -98,6 +105,13 @@ export interface Analysis extends Prospect {
   seconds: number;
   candidates: Candidate[];
   holdings?: Holding[];
+}
+
+/** How the mover could finish if the others stood still. There is a frame before each move, and one after the last. */
+export interface Plan {
+  frames: Frame[];
+  moves: Move[];
+  optimal: boolean;
 }
 
 export interface OpenGame {
@@ -133,6 +147,8 @@ export interface Folder {
   name: string;
   kind: "run" | "tournament" | "study";
   age: number | null;
+  /** The one that it is a part of. */
+  study: { id: string; name: string } | null;
 }
 
 export type Column =
@@ -147,21 +163,47 @@ export type Column =
   | "game_length"
   | "games_per_second"
   | "samples_per_second"
-  | "sims_per_second";
+  | "sims_per_second"
+  | "mean_batch"
+  | "games_in_flight";
 
-export interface Rung {
+/** An opponent, and the terms of play. Only scores with the same `measure` can be compared. */
+export interface Yardstick {
+  title: string;
+  measure: string;
+}
+
+export interface Rung extends Yardstick {
   opponent: string;
+  /** Not one of the run's own networks. */
+  fixed: boolean;
   seconds: number[];
   games: number[];
   score: number[];
   error: (number | null)[];
 }
 
-export interface Run {
+export interface RunBrief {
   game: string | null;
+  latest: Record<Column, number | null>;
+  /** Its last score against a fixed opponent. */
+  standing: (Yardstick & { score: number; text: string }) | null;
+  /** How it compares with itself at half the games. */
+  trend: { verdict: "stronger" | "undecided" | "weaker"; text: string } | null;
+}
+
+/** Of two runs, by one measure. */
+export interface Comparison {
+  measure: string;
+  text: string;
+}
+
+export interface Run extends RunBrief {
+  /** The score between equals. */
+  even: number | null;
   lines: number;
   damaged: number;
-  latest: Record<Column, number | null>;
+  losses: { name: string; values: (number | null)[] }[];
   series: Record<Column, (number | null)[]>;
   ladder: Rung[];
   warning: string | null;
@@ -193,14 +235,9 @@ export interface Tournament {
   ratings: Rating[];
   evidence: { name: string; distinct_games: number; elo_error_in_field: number | null }[];
   crosstable: { name: string; opponent: string; games: number; score: number }[];
-  /** Where there is one pairing: its result, from the first side. */
-  match?: {
-    sides: [string, string];
-    score: number | null;
-    score_error: number | null;
-    elo: number | null;
-    elo_error: number | null;
-  };
+  lead: { text: string } | null;
+  /** Where there is one pairing: its result from the first side, as the terminal's rows. */
+  match?: { sides: [string, string]; rows: [string, string][] };
 }
 
 export interface Study {
@@ -209,7 +246,7 @@ export interface Study {
   budget: "games" | "seconds";
   correct_luck: boolean;
   rating_games: number;
-  /** None, and nothing else either, until it has first been rated. */
+  /** None, and nothing else but `pending`, until it has first been rated. */
   arms: {
     name: string;
     seeds: number;
@@ -218,8 +255,11 @@ export interface Study {
     verdict: string | null;
     runs: { elo: number }[];
     curve: { games: number; seconds: number; elo: number; elo_error: number | null }[];
-    versus: { bot: string; score: number; score_error: number | null }[];
+    versus: { bot: string; text: string }[];
   }[];
+  warning?: string | null;
+  /** The runs that are not yet rated, each with the share of its training that is done. */
+  pending: { name: string; trained: number }[];
   svg?: string;
 }
 

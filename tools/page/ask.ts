@@ -25,6 +25,8 @@ export interface Answer<T> {
   error?: string;
   /** No answer came, so asking again may help. */
   lost?: true;
+  /** What was asked about is not there. */
+  gone?: boolean;
 }
 
 export async function ask<T>({ path, body }: Question, signal?: AbortSignal): Promise<Answer<T>> {
@@ -43,7 +45,8 @@ export async function ask<T>({ path, body }: Question, signal?: AbortSignal): Pr
       }),
     });
     const answer: unknown = await response.json();
-    return response.ok ? { value: answer as T } : (answer as { error: string });
+    if (response.ok) return { value: answer as T };
+    return { ...(answer as { error: string }), gone: response.status === 404 };
   } catch {
     return { error: "the server does not answer: is 'outback serve' still running?", lost: true };
   }

@@ -4,10 +4,11 @@ import "./board/board.css";
 import "./board/table.css";
 
 import { type JSX, render } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Catalog, Folder } from "./answers";
 import { isReport, useAnswer } from "./ask";
-import { Animated } from "./board/motion";
+import { Animated, useAnimated } from "./board/motion";
+import { guardPresses } from "./board/presses";
 import { useFolders } from "./parts/folders";
 import { Problem } from "./parts/panel";
 import { link, useRoute, type View } from "./route";
@@ -31,7 +32,7 @@ const titles: [View, string, Folder["kind"]?][] = [
 function Page({ catalog }: { catalog: Catalog }): JSX.Element {
   const route = useRoute();
   const folders = useFolders();
-  const [animated, setAnimated] = useState(!matchMedia("(prefers-reduced-motion)").matches);
+  const [animated, setAnimated] = useAnimated();
   const tabs = titles.filter(
     ([, , shows]) => !isReport || folders.value?.some(({ kind }) => kind === shows),
   );
@@ -45,6 +46,10 @@ function Page({ catalog }: { catalog: Catalog }): JSX.Element {
 
   const { query } = route;
   const id = query.get("id");
+  // A game and its set-up open at their top, wherever the button that led there was.
+  useLayoutEffect(() => {
+    if (view === "play") scrollTo(0, 0);
+  }, [view, id]);
   const content = (): JSX.Element | null => {
     switch (view) {
       case "play":
@@ -101,5 +106,6 @@ function App(): JSX.Element {
   return value ? <Page catalog={value} /> : <Problem error={error} />;
 }
 
+guardPresses();
 const root = document.getElementById("app");
 if (root) render(<App />, root);

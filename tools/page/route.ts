@@ -31,9 +31,9 @@ export function queryNow(): URLSearchParams {
   return split(location.hash).query;
 }
 
-/** The present address with these keys changed. Null takes one out. */
-export function linkWith(changes: Query): string {
-  const { view, query } = split(location.hash);
+/** An address with these keys changed. Null takes one out. */
+export function linkWith(changes: Query, hash = location.hash): string {
+  const { view, query } = split(hash);
   const kept = Object.fromEntries([...query.keys()].map((key) => [key, query.getAll(key)]));
   return `#/${view}${queryText({ ...kept, ...changes })}`;
 }

@@ -1,15 +1,17 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(outback_bindings NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
-outback_batch(outback_bindings array_games.cpp)
+nanobind_add_module(outback_bindings STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+outback_batch(outback_bindings array_games.cpp python_game.cpp)
+set_source_files_properties(array_games.cpp PROPERTIES COMPILE_DEFINITIONS "${outback_own_game}")
 outback_hot_sources(outback_bindings array_games.cpp)
 set(bindings outback_bindings)
 foreach(level IN LISTS outback_levels)
-  nanobind_add_module(outback_bindings_${level} NOMINSIZE NB_SUPPRESS_WARNINGS array_games.cpp
+  nanobind_add_module(outback_bindings_${level} STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS array_games.cpp
     $<TARGET_OBJECTS:outback_hot_${level}> "$<FILTER:$<TARGET_OBJECTS:outback_bindings>,EXCLUDE,array_games>")
   target_compile_options(outback_bindings_${level} PRIVATE ${outback_flags_${level}})
   list(APPEND bindings outback_bindings_${level})
@@ -20,7 +22,10 @@ foreach(target IN LISTS bindings)
 endforeach()
 
 # What Python imports: the bindings themselves, or the module that chooses their level.
-Python_add_library(outback_python_loader MODULE WITH_SOABI ../levels/python.cpp)
+if(SKBUILD_SABI_VERSION)
+  set(stable_abi USE_SABI ${SKBUILD_SABI_VERSION})
+endif()
+Python_add_library(outback_python_loader MODULE ${stable_abi} WITH_SOABI ../levels/python.cpp)
 outback_configure(outback_python_loader)
 target_link_libraries(outback_python_loader PRIVATE outback::engine)
 if(outback_levels)
@@ -37,10 +42,10 @@ add_custom_target(outback_python)
 add_dependencies(outback_python outback ${core} ${bindings})
 
 # In the build tree, the package is links to its sources and to the program.
-set(package ${PROJECT_BINARY_DIR}/python/outback)
+set(package ${CMAKE_BINARY_DIR}/python/outback)
 set_target_properties(${core} PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 file(MAKE_DIRECTORY ${package}/bin)
-file(CREATE_LINK ${PROJECT_BINARY_DIR}/outback ${package}/bin/outback SYMBOLIC)
+file(CREATE_LINK ${outback_BINARY_DIR}/outback ${package}/bin/outback SYMBOLIC)
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/outback outback/*.*)
 foreach(file IN LISTS files)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/outback/${file} ${package}/${file} SYMBOLIC)

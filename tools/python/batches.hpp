@@ -1,21 +1,31 @@
 #pragma once
 
-// Queries and samples as NumPy arrays, under the names of the package's Batch. These take the GIL
-// as held, and let go of it while they work.
+// Queries and samples as NumPy arrays, by name. These take the GIL as held, and let go of it while
+// they work.
 
-#include "outback/nn/learner.hpp"
+#include <deque>
+
+#include "outback/nn/inference/dense_batch.hpp"
+#include "outback/nn/learning/learner.hpp"
 #include "outback/tools/python/bindings.hpp"
 
 namespace outback::python {
 
-// `observation`, `action_mask` and `seat`, and the sparse features and the head start if asked.
-nb::dict arrays_of(const Rules& rules, std::span<const Query> queries, bool with_features);
-// The first three, `head_start`, and the targets: `policy`, `values`, `has_policy` and
-// `has_values`.
-nb::dict arrays_of(const Rules& rules, Batch samples);
+// From an `outback._batches.Inputs`.
+DenseInputs inputs_from(const nb::handle& given);
 
-// For a network's weights or a learner's state.
-nb::dict arrays_of(const Tensors& tensors);
-Tensors tensors_of(const nb::dict& arrays);
+struct EncodedPositions {
+  // Each as its mover sees it, with every kind of input.
+  EncodedPositions(const Rules& rules, const std::vector<const AnyEpisode*>& episodes, int history);
+  EncodedPositions(Batch samples, const DenseInputs& inputs);
+
+  std::deque<Question> stored;
+  std::vector<Question*> questions;
+};
+
+nb::dict arrays_of(const Rules& rules, std::span<Question* const> questions,
+                   const DenseInputs& inputs);
+// The same with the targets. Here the inputs may also name `global_state`.
+nb::dict arrays_of(const Rules& rules, Batch samples, DenseInputs inputs);
 
 }  // namespace outback::python

@@ -5,6 +5,8 @@
 #include <future>
 
 #include "outback/engine/base/interrupt.hpp"
+#include "outback/engine/base/scope_exit.hpp"
+#include "outback/nn/inference/batcher.hpp"
 #include "outback/tools/python/bindings.hpp"
 
 namespace outback::python {
@@ -19,12 +21,13 @@ inline SharedObject share(nb::object object) {
           }};
 }
 
-// Work that Python has asked for, and that may call Python back from any thread. The first
-// exception from a callback, or from Ctrl-C, stops the work in good order, and is then raised as
-// itself.
+// Work that Python has asked for, and that may call Python back. The first exception from a
+// callback, or from Ctrl-C, stops the work in good order, and is then raised as itself.
 class Call {
  public:
-  explicit Call(std::atomic<bool>& stop) : stop_(stop) {}
+  std::atomic<bool> stop = false;
+  // run() serves it, so that Python's evaluators are called on the caller's own thread.
+  Batcher batcher;
 
   bool has_failed() const { return failed_; }
 
@@ -40,12 +43,23 @@ class Call {
     }
   }
 
-  // On another thread, so that this one is free to see signals.
+  // On another thread, so that this one is free for batches and for signals.
   template <class Work>
   void run(Work work) {
-    auto done = std::async(std::launch::async, work);
-    while (!wait_a_moment(done)) {
+    std::atomic<bool> is_over = false;
+    auto done = std::async(std::launch::async, [&] {
+      const ScopeExit tell([&] {
+        is_over = true;
+        batcher.wake();
+      });
+      work();
+    });
+    for (bool was_over = false; !was_over;) {
       if (PyErr_CheckSignals() != 0) fail(std::make_exception_ptr(nb::python_error()));
+      const WithoutGil no_gil;
+      batcher.serve(std::chrono::milliseconds(50));
+      was_over = is_over;
+      if (was_over) done.wait();
     }
     raise_any_failure();
     done.get();
@@ -71,15 +85,9 @@ class Call {
 
   void fail(std::exception_ptr failure) {
     if (!failure_) failure_ = std::move(failure);
-    stop_ = failed_ = true;
+    stop = failed_ = true;
   }
 
-  static bool wait_a_moment(const std::future<void>& done) {
-    const WithoutGil no_gil;
-    return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
-  }
-
-  std::atomic<bool>& stop_;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
 };

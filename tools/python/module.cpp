@@ -1,5 +1,5 @@
 #include "outback/engine/base/error.hpp"
-#include "outback/engine/base/jobs.hpp"
+#include "outback/engine/base/machine.hpp"
 #include "outback/engine/base/vector_level.hpp"
 #include "outback/engine/base/version.hpp"
 #include "outback/tools/python/bindings.hpp"
@@ -13,8 +13,14 @@ NB_MODULE(_core, module) {
   module.attr("version") = std::string(outback::version());
   module.attr("isa") = std::string(outback::vector_level());
   module.attr("most_threads") = outback::most_threads;
+  nb::list names;
+  for (const outback::GameEntry& game : package_games()) names.append(std::string(game.name));
+  module.attr("game_names") = names;
   bind_games(module);
   bind_batches(module);
+  bind_models(module);
   bind_search(module);
-  bind_commands(module);
+  bind_plan(module);
+  bind_requests(module);
+  bind_ugi_engine(module);
 }

@@ -7,13 +7,16 @@ namespace outback::python {
 namespace {
 
 // Passes each call on to the method of the same name.
-class PythonLearner final : public ParallelLearner {
+class PythonLearner final : public Learner {
  public:
   PythonLearner(Rules rules, SharedObject learner, Call& call)
-      : rules_(std::move(rules)), learner_(std::move(learner)), call_(call) {}
+      : rules_(std::move(rules)),
+        inputs_(inputs_from(learner->attr("inputs"))),
+        learner_(std::move(learner)),
+        call_(call) {}
 
   // A module that has raised may well do so again, and the run must still be saved.
-  Measures measure_batch(Batch batch) override {
+  Measures measure(Batch batch) override {
     try {
       if (!call_.has_failed()) return measures("measure", batch);
     } catch (const Interrupted&) {
@@ -42,21 +45,21 @@ class PythonLearner final : public ParallelLearner {
       return AverageWeights{
           network_from(rules_, average->attr("evaluator"), call_), [average, &call = call_] {
             return call.call_back(
-                [&] { return tensors_of(nb::cast<nb::dict>(average->attr("arrays")())); });
+                [&] { return tensors_of(nb::cast<PlainTensors>(average->attr("stored")())); });
           }};
     });
   }
 
   void set_weights(const Tensors& weights) override {
-    call_.call_back([&] { method("set_weights")(arrays_of(weights)); });
+    call_.call_back([&] { method("set_weights")(plain(weights)); });
   }
 
   Tensors state() const override {
-    return call_.call_back([&] { return tensors_of(nb::cast<nb::dict>(method("state")())); });
+    return call_.call_back([&] { return tensors_of(nb::cast<PlainTensors>(method("state")())); });
   }
 
   void restore(const Tensors& state) override {
-    call_.call_back([&] { method("restore")(arrays_of(state)); });
+    call_.call_back([&] { method("restore")(plain(state)); });
   }
 
  private:
@@ -65,17 +68,21 @@ class PythonLearner final : public ParallelLearner {
   template <class... More>
   Measures measures(const char* name, Batch batch, More... more) {
     return call_.call_back([&] {
-      const auto [value, policy, entropy, norm] =
-          nb::cast<std::array<float, 4>>(method(name)(arrays_of(rules_, batch), more...));
-      return Measures{.value_loss = value,
-                      .policy_loss = policy,
-                      .policy_entropy = entropy,
-                      .dead_units = std::numeric_limits<float>::quiet_NaN(),
-                      .gradient_norm = norm};
+      const nb::object found = method(name)(arrays_of(rules_, batch, inputs_), more...);
+      const auto figure = [&](const char* key) { return nb::cast<float>(found.attr(key)); };
+      return Measures{
+          .value_loss = figure("value_loss"),
+          .policy_loss = figure("policy_loss"),
+          .policy_entropy = figure("policy_entropy"),
+          .dead_units = std::numeric_limits<float>::quiet_NaN(),
+          .gradient_norm = figure("gradient_norm"),
+          .own_losses = nb::cast<std::map<std::string, float>>(found.attr("own_losses")),
+          .own_learning_rate = nb::cast<std::optional<double>>(found.attr("own_learning_rate"))};
     });
   }
 
   Rules rules_;
+  DenseInputs inputs_;
   SharedObject learner_;
   Call& call_;
 };
@@ -83,15 +90,20 @@ class PythonLearner final : public ParallelLearner {
 class ModuleNetwork final : public OwnNetwork {
  public:
   ModuleNetwork(Rules rules, nb::object learner, Call& call)
-      : rules_(std::move(rules)), learner_(share(std::move(learner))), call_(call) {}
+      : rules_(std::move(rules)), learner_(share(std::move(learner))), call_(call) {
+    recipe = nb::cast<decltype(recipe)>(learner_->attr("recipe"));
+  }
 
-  std::unique_ptr<ParallelLearner> make_learner() const override {
-    return std::make_unique<PythonLearner>(rules_, learner_, call_);
+  std::unique_ptr<Learner> make_learner(const Learner::Options& options) const override {
+    return call_.call_back([&] {
+      return std::make_unique<PythonLearner>(
+          rules_, share(learner_->attr("begin")(options.seed, options.threads)), call_);
+    });
   }
 
   std::shared_ptr<const Network> make_network(const Model& model) const override {
     return call_.call_back([&] {
-      return network_from(rules_, learner_->attr("evaluator_of")(arrays_of(model.weights)), call_);
+      return network_from(rules_, learner_->attr("evaluator_of")(plain(model.weights)), call_);
     });
   }
 

@@ -2,20 +2,26 @@
 
 // Python's functions as networks and as bots. Each refers to its Call.
 
+#include "outback/selfplay/bots/bot_factory.hpp"
 #include "outback/tools/python/call.hpp"
+#include "outback/tools/python/models.hpp"
 
 namespace outback::python {
 
-// From a LoadedNetwork, or from an `outback._evaluators.Callback`.
-std::shared_ptr<const Network> network_from(const Rules& rules, nb::object evaluator, Call& call);
+// Only Call::run() serves the batcher.
+enum class Asked : std::uint8_t { through_batcher, in_line };
 
-// choose(episode) is given the mover's view, and returns a move.
-std::unique_ptr<AnyBot> bot_from(const Rules& rules, SharedObject choose, Call& call);
+// From a LoadedNetwork, or from an `outback._batches.Callback`.
+std::shared_ptr<const Network> network_from(const Rules& rules, nb::object evaluator, Call& call,
+                                            Asked asked = Asked::through_batcher);
 
-// A network that Outback runs by itself.
-struct LoadedNetwork {
-  Model model;
-  std::shared_ptr<const Network> network;
-};
+// The `net` bot with this text, and an evaluator as network_from() takes. `worlds` may be None.
+BotConfig search_bot_from(const Rules& rules, const std::string& text, const nb::object& evaluator,
+                          const nb::object& worlds, Call& call, Asked asked);
+
+// Each an `outback._bots.HostedBot`, by the text that stands for it.
+using PythonBots = std::map<std::string, nb::object>;
+HostBots host_bots(const Rules& rules, const PythonBots& bots, Call& call,
+                   Asked asked = Asked::through_batcher);
 
 }  // namespace outback::python

@@ -1,12 +1,9 @@
 #include <mutex>
 
 #include "outback/engine/base/error.hpp"
-#include "outback/nn/shipped.hpp"
-#include "outback/search/softmax.hpp"
+#include "outback/engine/base/machine.hpp"
+#include "outback/selfplay/cluster/jobs.hpp"
 #include "outback/selfplay/games/describe.hpp"
-#include "outback/selfplay/storage/run_folder.hpp"
-#include "outback/tools/python/array.hpp"
-#include "outback/tools/python/batches.hpp"
 #include "outback/tools/python/players.hpp"
 
 namespace outback::python {
@@ -17,28 +14,32 @@ using Episodes = std::vector<const AnyEpisode*>;
 // A bot from its text, with an instance for each seat.
 class SeatedBot {
  public:
-  SeatedBot(const Rules& rules, const std::string& text, std::uint64_t seed)
-      : rules_(rules), config_(parse_bot(*rules.any, text)), seed_(seed) {}
+  SeatedBot(const Rules& rules, const std::string& text, const std::optional<PlainFile>& model)
+      : rules_(rules),
+        config_(parse_bot(
+            *rules.any,
+            {text, "cpu", model ? std::make_shared<TensorFile>(file_of(*model)) : nullptr})) {}
 
-  void seed(std::uint64_t seed) {
-    const WithoutGil no_gil;
-    const std::scoped_lock lock(mutex_);
-    seed_ = seed;
-    seated_ = {};
+  std::optional<PlainFile> model() const {
+    return config_.recipe.model ? std::optional(plain(*config_.recipe.model)) : std::nullopt;
   }
+  std::string identity() const { return identity_of({&config_, 1}).stored(); }
 
-  Analysis analyse(const AnyEpisode& given) {
+  // Its choices follow from the game's seed and the number of the call, so a copy goes on alike.
+  Analysis analyse(const AnyEpisode& given, std::uint64_t seed, std::int64_t call) {
     const auto episode = rules_.arrays->copy(given);
-    std::atomic<bool> stop = false;
+    Call work;
     Analysis analysis;
-    Call(stop).run([&] {
+    work.run([&] {
       const std::scoped_lock lock(mutex_);
       const Seat seat = episode->turn();
+      if (call == 0) seated_ = {};
       if (!bots_[seat]) bots_[seat] = rules_.any->bot(config_);
-      if (!std::exchange(seated_[seat], true))
-        bots_[seat]->new_game({seat, hash_of(seed_, Stream::bot, seat) & most_bot_seed});
+      // An outside engine has a stream of its own, and is told only when a game begins.
+      if (!std::exchange(seated_[seat], true) || config_.kind != BotKind::ugi)
+        bots_[seat]->new_game({seat, hash_of(seed, Stream::bot, seat, call) & most_bot_seed});
       Budget budget = config_.budget;
-      budget.stop = &stop;
+      budget.stop = &work.stop;
       analysis = bots_[seat]->analyse(*episode, budget);
     });
     return analysis;
@@ -48,65 +49,75 @@ class SeatedBot {
   Rules rules_;
   BotConfig config_;
   std::mutex mutex_;
-  std::uint64_t seed_;
   std::array<std::unique_ptr<AnyBot>, max_seats> bots_;
   std::array<bool, max_seats> seated_{};
 };
 
-std::vector<Analysis> search_all(const Rules& rules, const Episodes& given, nb::object evaluator,
+cluster::Job search_job(const AnyGame& game, const BotConfig& config,
+                        std::shared_ptr<AnyEpisode> episode, std::uint64_t seed, Analysis& result) {
+  return {[&, seed, position = std::move(episode), bot = std::shared_ptr<AnyBot>()](
+              Questions& questions) mutable -> std::optional<cluster::Delivery> {
+    if (Deadline({.stop = config.budget.stop}).passed()) throw Interrupted();
+    if (!bot) (bot = game.bot(config))->new_game({position->turn(), seed});
+    if (!bot->think(*position, {}, questions)) return std::nullopt;
+    result = bot->analyse(*position, config.budget);
+    return cluster::Delivery();
+  }};
+}
+
+std::vector<Analysis> search_all(const Rules& rules, const Episodes& given,
+                                 const nb::object& evaluator, const nb::object& worlds,
                                  const std::string& bot_text, std::uint64_t seed) {
-  std::atomic<bool> stop = false;
-  Call call(stop);
-  const bool calls_back = !nb::isinstance<LoadedNetwork>(evaluator);
-  BotConfig bot = parse_bot(*rules.any, bot_text, network_from(rules, std::move(evaluator), call));
+  // With fewer states, one batch of them all is better than several threads' parts.
+  constexpr std::ptrdiff_t fewest_to_share = 512;
+  const bool is_alone = std::ssize(given) < fewest_to_share;
+  Call call;
+  BotConfig bot = search_bot_from(rules, bot_text, evaluator, worlds, call,
+                                  is_alone ? Asked::in_line : Asked::through_batcher);
   if (bot.search.threads > 1) refuse("search takes no threads: its batches are shared instead");
-  bot.budget.stop = &stop;
+  bot.budget.stop = &call.stop;
+  bot.budget.analyse = true;
   // Copies, since the evaluator, or another thread, could play on in the states themselves.
-  std::vector<std::unique_ptr<AnyEpisode>> copies;
-  Episodes episodes;
-  for (const AnyEpisode* each : given) {
-    episodes.push_back(copies.emplace_back(rules.arrays->copy(*each)).get());
-  }
-  std::vector<Analysis> results;
-  const auto search = [&] { results = rules.arrays->search(episodes, bot, seed); };
-  // An evaluator may count on its thread's settings, such as torch.no_grad().
-  calls_back ? call.run_here(search) : call.run(search);
+  std::vector<std::shared_ptr<AnyEpisode>> episodes;
+  for (const AnyEpisode* each : given)
+    episodes.emplace_back(rules.arrays->copy(*each))->require_decision();
+
+  const Network::Traits& network = bot.network->traits;
+  const int threads = is_alone
+                          ? 1
+                          : std::min<int>(available_threads(),
+                                          static_cast<int>(given.size() / (fewest_to_share / 2)));
+  // A time is for all the states together.
+  const auto at_once = bot.budget.ms || is_alone
+                           ? std::ssize(given)
+                           : std::min<std::ptrdiff_t>(std::ssize(given), 2L * network.batch);
+  const InFlight in_flight{static_cast<int>((at_once + threads - 1) / threads),
+                           network.batcher != nullptr};
+  std::vector<Analysis> results(given.size());
+  const auto search = [&] {
+    std::size_t next = 0;
+    cluster::run_jobs({threads, in_flight, Deadline({.stop = &call.stop})},
+                      [&]() -> std::optional<cluster::Job> {
+                        const std::size_t index = next++;
+                        if (index >= results.size()) return std::nullopt;
+                        return search_job(*rules.any, bot, std::move(episodes[index]),
+                                          hash_of(seed, Stream::bot, index), results[index]);
+                      });
+    if (call.stop) throw Interrupted();
+  };
+  is_alone && !nb::isinstance<LoadedNetwork>(evaluator) ? call.run_here(search) : call.run(search);
   return results;
 }
 
-Model load_model(const Rules& rules, const std::optional<std::string>& path, bool latest) {
-  if (path) return Model::load(find_model(*path, latest), rules.facts().signature);
-  auto model = shipped_model(rules.facts().signature);
-  if (!model) refuse("no agent comes with {}: train one, and give its path", rules.facts().spec);
-  return std::move(*model);
+using PlainProof = std::optional<std::pair<int, int>>;
+
+PlainProof plain_proof(const std::optional<Proven>& proven) {
+  return proven ? PlainProof({static_cast<int>(proven->outcome), proven->plies}) : std::nullopt;
 }
 
-// As an evaluator answers: logits by action, and values by seat from the mover's.
-nb::tuple evaluate_all(const LoadedNetwork& loaded, const Rules& rules, const Episodes& episodes) {
-  const int seats = rules.facts().seats;
-  const int teams = rules.facts().teams;
-  std::vector<Query> queries(episodes.size(), {.inputs = Query::Inputs::both});
-  for (std::size_t i = 0; i < episodes.size(); ++i) rules.arrays->encode(*episodes[i], queries[i]);
-  Array<float> logits(queries.size(), {rules.arrays->layout().actions},
-                      -std::numeric_limits<float>::infinity());
-  Array<float> values(queries.size(), {seats});
-  if (!queries.empty()) {
-    const WithoutGil no_gil;
-    loaded.network->evaluate(queries);
-  }
-  for (std::size_t row = 0; row < queries.size(); ++row) {
-    const Query& query = queries[row];
-    for (std::size_t move = 0; move < query.move_logits.size(); ++move)
-      logits.row(row)[query.dense.actions[move]] = query.move_logits[move];
-    Values scores{};
-    softmax(std::span(query.team_logits).first(teams), std::span(scores).first(teams));
-    for (int place = 0; place < seats; ++place) {
-      values.row(row)[place] = loaded.model.shape.is_module()
-                                   ? query.dense.values[(query.dense.viewer + place) % seats]
-                                   : 2 * scores[place % teams] - 1;
-    }
-  }
-  return nb::make_tuple(logits.release(), values.release());
+std::optional<Proven> proof_of(const PlainProof& plain) {
+  if (!plain) return std::nullopt;
+  return Proven{static_cast<decltype(Proven::outcome)>(plain->first), plain->second};
 }
 
 template <class T>
@@ -141,52 +152,59 @@ void bind_results(nb::module_& module) {
                          self.policy);
       });
   bind_proof(candidate);
+  using MoveState = std::tuple<std::string, std::int64_t, std::optional<float>, float, float,
+                               std::vector<std::string>, PlainProof>;
+  candidate
+      .def("__getstate__",
+           [](const Move& self) {
+             return MoveState(self.move, self.visits, self.value, self.prior, self.policy,
+                              self.line, plain_proof(self.proven));
+           })
+      .def("__setstate__", [](Move& self, const MoveState& state) {
+        const auto& [move, visits, value, prior, policy, line, proof] = state;
+        new (&self) Move{move, visits, value, prior, policy, line, proof_of(proof)};
+      });
 
   nb::class_<Analysis> result(module, "Analysis", "What a search found in one position.");
   result.def_ro("move", &Analysis::move)
       .def_ro("value", &Analysis::value, "To the mover, from -1 to 1.")
       .def_ro("sims", &Analysis::sims)
       .def_prop_ro(
-          "candidates", [](const Analysis& self) { return self.candidates; }, nb::rv_policy::move,
-          "The move chosen, and then the others by their visits.")
+          "candidates", [](const Analysis& self) { return self.candidates.get(); },
+          nb::rv_policy::move, "The move chosen, and then the others by their visits.")
       .def("__repr__", [](const Analysis& self) {
         return formatted("Analysis(move='{}', value={}, sims={})", self.move,
                          self.value ? formatted("{:.3f}", *self.value) : "None", self.sims);
       });
   bind_proof(result);
+  using ResultState =
+      std::tuple<std::string, std::optional<float>, std::int64_t, std::vector<Move>, PlainProof>;
+  result
+      .def("__getstate__",
+           [](const Analysis& self) {
+             return ResultState(self.move, self.value, self.sims, self.candidates.get(),
+                                plain_proof(self.proven));
+           })
+      .def("__setstate__", [](Analysis& self, const ResultState& state) {
+        const auto& [move, value, sims, candidates, proof] = state;
+        new (&self) Analysis{move, value,
+                             sims, Analysis::when_asked([all = candidates] { return all; }),
+                             {},   proof_of(proof)};
+      });
 }
 
 }  // namespace
 
 void bind_search(nb::module_& module) {
   bind_results(module);
-  module.def("search", search_all);
+  module.def("search", search_all, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg());
   nb::class_<SeatedBot>(module, "SeatedBot")
-      .def(nb::init<const Rules&, const std::string&, std::uint64_t>())
-      .def("seed", &SeatedBot::seed)
+      .def(nb::init<const Rules&, const std::string&, const std::optional<PlainFile>&>(), nb::arg(),
+           nb::arg(), nb::arg().none())
+      .def("model", &SeatedBot::model)
+      .def("identity", &SeatedBot::identity)
       .def("analyse", &SeatedBot::analyse);
-
-  const auto path = nb::arg("path").none();
-  module.def(
-      "load_weights",
-      [](const Rules& rules, const std::optional<std::string>& from, bool latest) {
-        return arrays_of(load_model(rules, from, latest).weights);
-      },
-      nb::arg("rules"), path, nb::arg("latest"));
-  module.def(
-      "load_network",
-      [](const Rules& rules, const std::optional<std::string>& from, bool latest) {
-        Model model = load_model(rules, from, latest);
-        auto network = make_network(model);
-        return LoadedNetwork{std::move(model), std::move(network)};
-      },
-      nb::arg("rules"), path, nb::arg("latest"));
-  nb::class_<LoadedNetwork>(module, "LoadedNetwork")
-      .def_prop_ro("architecture",
-                   [](const LoadedNetwork& self) { return self.model.shape.architecture; })
-      .def("hash", [](const LoadedNetwork& self) { return self.model.hash(); })
-      .def("weights", [](const LoadedNetwork& self) { return arrays_of(self.model.weights); })
-      .def("evaluate", evaluate_all);
 }
 
 }  // namespace outback::python

@@ -5,12 +5,14 @@
 #include "outback/engine/base/text.hpp"
 #include "outback/engine/base/version.hpp"
 #include "outback/tools/server/frames.hpp"
+#include "outback/tools/server/ladder_curves.hpp"
 #include "outback/tools/server/refusal.hpp"
 
 namespace outback::server {
 namespace {
 
 constexpr std::int64_t page_of_games = 25;
+constexpr double plan_ms = 1000;
 
 [[noreturn]] void refuse_route(const Api::Request& request) {
   throw Refusal(Refusal::not_found,
@@ -37,6 +39,28 @@ std::string text(const Json& fields, const std::string& key,
   return field(fields, key, std::move(fallback));
 }
 
+// A position's text, which as in UGI may end with `moves` and those that were played from it.
+struct PositionText {
+  explicit PositionText(std::string_view written) {
+    const auto mark = written.find(moves_mark);
+    start = written.substr(0, mark);
+    if (mark == std::string_view::npos) return;
+    for (const auto move : words(written.substr(mark + moves_mark.size())))
+      moves.emplace_back(move);
+    require_few_moves();
+  }
+
+  void require_few_moves() const {
+    if (moves.size() > most_plies)
+      refuse("there are {} moves, and the most is {}", moves.size(), most_plies);
+  }
+
+  static constexpr std::string_view moves_mark = " moves ";
+
+  std::string start;
+  std::vector<std::string> moves;
+};
+
 Json list_games(std::span<const GameEntry> entries, FolderView& folder,
                 std::span<const std::int64_t> numbers, std::size_t total) {
   Json games = Json::array();
@@ -54,6 +78,26 @@ Json list_games(std::span<const GameEntry> entries, FolderView& folder,
                      {"moves", record.moves.size()}});
   }
   return {{"total", total}, {"seat_names", seat_names}, {"games", games}};
+}
+
+// Those of every two runs that the page lists together, under the routes that would give them.
+Json::object_t comparisons(const Json& folders, const Json& answers) {
+  Json::object_t found;  // a vector, so its keys are added without a search
+  for (const Json& run : folders) {
+    for (const Json& other : folders) {
+      if (run["kind"] != "run" || other["kind"] != "run" || run["id"] >= other["id"] ||
+          run["study"] != other["study"])
+        continue;
+      const std::string id = run["id"];
+      const std::string other_id = other["id"];
+      Json compared =
+          compare_runs(run["name"].get<std::string>(), answers["folders/" + id],
+                       other["name"].get<std::string>(), answers["folders/" + other_id]);
+      if (!compared.empty())
+        found.emplace_back(formatted("folders/{}/versus/{}", id, other_id), std::move(compared));
+    }
+  }
+  return found;
 }
 
 // Some damage is found only by reading a game. If the folder then lists fewer, this tries again.
@@ -76,13 +120,14 @@ Api::Api(Options options)
 Json Api::answer(const Request& request) {
   const auto route = split(request.path, '/');
   if (request.posted) {
-    if (request.path == "position") return position(request, false);
-    if (request.path == "analysis") return position(request, true);
+    if (request.path == "position" || request.path == "analysis" || request.path == "plan")
+      return position(request);
     if (request.path == "networks") return networks(request.fields);
     if (request.path == "games") return new_game(request.fields);
   } else {
     if (request.path == "catalog") return catalog();
     if (request.path == "folders") return folders_.list();
+    if (request.path == "runs") return runs();
     if (route.size() >= 2 && route[0] == "folders")
       return in_folder(request, std::string(route[1]), Route(route).subspan(2));
   }
@@ -112,6 +157,30 @@ BotConfig Api::bot(const AnyGame& game, const Json& fields, const std::string& r
   return searches_.bot(game, text(fields, role, house_bot(game)), model);
 }
 
+// Each run's brief, by its id.
+Json Api::runs() {
+  Json briefs = Json::object();
+  for (const Json& listed : folders_.list()) {
+    if (listed["kind"] != "run") continue;
+    const std::string id = listed["id"];
+    try {
+      briefs[id] = folders_.with(id, [](FolderView& folder) { return folder.brief(); });
+    } catch (const std::runtime_error&) {
+      continue;  // its own route says what is wrong with it
+    }
+  }
+  return briefs;
+}
+
+Json Api::versus(const std::string& id, const std::string& other_id) {
+  const auto summary = [](FolderView& folder) {
+    if (folder.kind() != "run") refuse("only runs are compared, and that is a {}", folder.kind());
+    return folder.summary();
+  };
+  return compare_runs(folders_.name_of(id), folders_.with(id, summary), folders_.name_of(other_id),
+                      folders_.with(other_id, summary));
+}
+
 // The runs whose network can play a game.
 Json Api::networks(const Json& fields) {
   const auto game = make_game(options_.games, text(fields, "game"));
@@ -132,27 +201,41 @@ Json Api::networks(const Json& fields) {
   return fitting;
 }
 
-Json Api::position(const Request& request, bool analysed) {
-  const std::string start = text(request.fields, "position", "startpos");
-  const auto game = make_game(options_.games, text(request.fields, "game"), start);
-  const auto episode = game->episode(start, options_.seed);
-  const auto moves = field(request.fields, "moves", std::optional(std::vector<std::string>()));
-  if (moves.size() > most_plies)
-    refuse("there are {} moves, and the most is {}", moves.size(), most_plies);
+Json Api::position(const Request& request) {
+  PositionText from(text(request.fields, "position", "startpos"));
+  const auto game = make_game(options_.games, text(request.fields, "game"), from.start);
+  const auto episode = game->episode(from.start, options_.seed);
+  std::ranges::move(field(request.fields, "moves", std::optional(std::vector<std::string>())),
+                    std::back_inserter(from.moves));
+  from.require_few_moves();
+  std::string with_moves = formatted("{}{}", episode->position(), PositionText::moves_mark);
   Json played = Json::array();
-  for (const std::string& move : moves) {
+  for (const std::string& move : from.moves) {
     played.push_back(move_json(*episode, move, std::nullopt));
+    with_moves += join(split(episode->spelling(move), ' '), "_") + " ";
     episode->play(move);
   }
-  if (!analysed) {
+  with_moves.pop_back();
+  if (request.path == "position") {
+    // With hidden hands, the moves since the deal show what a seat cannot hold.
+    const bool needs_moves = game->facts().hidden && !played.empty();
     return {{"game", game_json(*game)},
+            {"start", from.start},
+            {"text", needs_moves ? with_moves : episode->position()},
             {"house_bot", house_bot(*game)},
+            {"can_plan", game->facts().can_plan},
             {"frame", frame_json(*game, *episode)},
             {"moves", played},
             {"gestures", gestures_json(*episode)}};
   }
 
   episode->require_decision();
+  if (request.path == "plan") {
+    return searches_.run(request.abandoned, [&](const std::atomic<bool>& stop) {
+      const PlanLimits limits{.ms = plan_ms, .stop = &stop, .seed = options_.seed};
+      return drawn_plan(*game, plan_race(*game, *episode, limits, 1));
+    });
+  }
   const BotConfig config = bot(*game, request.fields, "bot");
   return searches_.run(request.abandoned, [&](const std::atomic<bool>& stop) {
     Budget budget = config.budget;
@@ -161,10 +244,11 @@ Json Api::position(const Request& request, bool analysed) {
     const auto analyst = game->bot(config);
     analyst->new_game({episode->turn(), hash_of(options_.seed, Stream::bot) & most_bot_seed});
     const auto started = Clock::now();
-    Analysis analysis = analyst->analyse(*episode, budget);
-    Json object = drawn_analysis(*episode, std::move(analysis), seconds_since(started));
+    const Analysis analysis = analyst->analyse(*episode, budget);
+    Json object = drawn_analysis(*episode, analysis, seconds_since(started),
+                                 text(request.fields, "played", ""));
     object["holdings"] = Json::array();
-    for (const auto& [seat, card, chance] : episode->holdings()) {
+    for (const auto& [seat, card, chance] : episode->display().holdings()) {
       object["holdings"].push_back(
           {{"seat", seat}, {"card", std::string{card}}, {"chance", figure(chance)}});
     }
@@ -174,15 +258,19 @@ Json Api::position(const Request& request, bool analysed) {
 
 // The seed is the server's alone, since the cards follow from it.
 Json Api::new_game(const Json& fields) {
-  const std::string start = text(fields, "position", "startpos");
-  const auto game = make_game(options_.games, text(fields, "game"), start);
+  const PositionText from(text(fields, "position", "startpos"));
+  const auto game = make_game(options_.games, text(fields, "game"), from.start);
   const BotConfig rival = bot(*game, fields, "bot");
   const auto seat = field<double>(fields, "seat", 0);
-  const std::uint64_t seed = hash_of(options_.seed, Stream::opening, games_started_++);
+  const std::uint64_t seed = hash_of(options_.game_seed, Stream::opening, games_started_++);
+  const bool is_random = field<bool>(fields, "random_opening", false);
+  auto start = is_random ? game->opening(seed) : game->episode(from.start, seed);
+  if (!is_random) {
+    for (const std::string& move : from.moves) start->play(move);
+  }
   const std::string id = open_games_.add(
       HumanGame({.game = game,
-                 .start = field<bool>(fields, "random_opening", false) ? game->opening(seed)
-                                                                       : game->episode(start, seed),
+                 .start = std::move(start),
                  .seed = seed,
                  .seat = static_cast<Seat>(
                      parse_integer("the seat", formatted("{}", seat), 0, game->facts().seats - 1)),
@@ -212,8 +300,8 @@ Json Api::in_game(const Request& request, const std::string& id, std::string_vie
     if (is(true, "hint")) {
       return searches_.run(request.abandoned, [&](const std::atomic<bool>& stop) {
         const auto started = Clock::now();
-        Analysis hint = human_game.hint(&stop);
-        return drawn_analysis(*human_game.view(), std::move(hint), seconds_since(started));
+        const Analysis hint = human_game.hint(&stop);
+        return drawn_analysis(*human_game.view(), hint, seconds_since(started));
       });
     }
     if (is(true, "bot")) {
@@ -237,6 +325,7 @@ Json Api::in_game(const Request& request, const std::string& id, std::string_vie
 
 Json Api::in_folder(const Request& request, const std::string& id, Route rest) {
   if (rest.empty()) return folders_.with(id, [](FolderView& folder) { return folder.summary(); });
+  if (rest.size() == 2 && rest[0] == "versus") return versus(id, std::string(rest[1]));
   if (rest[0] != "games") refuse_route(request);
   if (rest.size() == 1) {
     const Json& query = request.fields;
@@ -274,10 +363,12 @@ Json Api::snapshot(std::size_t games_each, const std::function<void(double done)
   const auto keep = [&](const std::string& path) { return answers[path] = answer({.path = path}); };
   keep("catalog");
   const Json folders = keep("folders");
+  Json readable = Json::array();
+  std::vector<std::string> damage;
   double done = 0;
   for (const Json& listed : folders) {
     const std::string id = listed["id"];
-    in_context(quote(listed["name"].get<std::string>()), [&] {
+    try {
       keep("folders/" + id);
       std::vector<std::int64_t> numbers;
       answers["folders/" + id + "/games"] = folders_.with(id, [&](FolderView& folder) {
@@ -294,8 +385,17 @@ Json Api::snapshot(std::size_t games_each, const std::function<void(double done)
         keep(formatted("folders/{}/games/{}/review", id, number));
         progress(done += 1 / static_cast<double>(numbers.size() * folders.size()));
       }
-    });
+      readable.push_back(listed);
+    } catch (const InputError& error) {
+      damage.push_back(formatted("{}: {}", quote(listed["name"].get<std::string>()), error.what()));
+    }
   }
+  if (readable.empty() && !damage.empty()) throw InputError(damage[0]);
+  for (const std::string& cause : damage) options_.warn(cause + ". It is left out");
+  answers["folders"] = readable;
+  keep("runs");
+  std::ranges::move(comparisons(readable, answers),
+                    std::back_inserter(answers.get_ref<Json::object_t&>()));
   return answers;
 }
 

@@ -32,8 +32,11 @@ class Api {
 
   Json catalog() const;
   BotConfig bot(const AnyGame& game, const Json& fields, const std::string& role);
+  Json runs();
+  Json versus(const std::string& id, const std::string& other_id);
   Json networks(const Json& fields);
-  Json position(const Request& request, bool analysed);
+  // Shows, analyses or plans it, as the path says.
+  Json position(const Request& request);
   Json new_game(const Json& fields);
   Json in_game(const Request& request, const std::string& id, std::string_view action);
   Json in_folder(const Request& request, const std::string& id, Route rest);

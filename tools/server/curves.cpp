@@ -1,7 +1,6 @@
 #include "outback/tools/server/curves.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <simdjson.h>
 
@@ -13,7 +12,7 @@
 namespace outback::server {
 namespace {
 
-constexpr std::array<std::string_view, 12> columns{"seconds",
+constexpr std::array<std::string_view, 14> columns{"seconds",
                                                    "games",
                                                    "samples",
                                                    "value_loss",
@@ -24,54 +23,65 @@ constexpr std::array<std::string_view, 12> columns{"seconds",
                                                    "game_length",
                                                    "games_per_second",
                                                    "samples_per_second",
-                                                   "sims_per_second"};
+                                                   "sims_per_second",
+                                                   "mean_batch",
+                                                   "games_in_flight"};
+// The first columns are totals. The rest are measured over the time since the line before.
+constexpr std::size_t total_columns = 3;
+constexpr std::size_t most_own_losses = 32;
 
-using Row = std::array<std::optional<double>, columns.size()>;
-
-// A line that comes early, for a ladder round or a stop, measures its rates over too short a time.
-void drop_hasty_rates(Row& row, double seconds, double usual_seconds) {
-  if (seconds >= std::min(usual_seconds / 2, 2.0)) return;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (columns[i].ends_with("_per_second")) row[i].reset();
-  }
-}
+// The columns, and then the user's own losses.
+using Row = std::array<std::optional<double>, columns.size() + most_own_losses>;
 
 // Means of runs of lines. The runs double in length whenever there are too many.
 class Buckets {
  public:
-  void add(const Row& row) {
+  void add(const Row& row, double seconds) {
     if (lines_ == most_points * span_) halve();
     if (lines_++ % span_ == 0) buckets_.emplace_back();
+    Bucket& bucket = buckets_.back();
+    bucket.seconds += seconds;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      if (row[i]) buckets_.back()[i] += {*row[i], 1};
+      const double weight = i < total_columns ? 1 : seconds;
+      if (row[i]) bucket.totals[i] += {weight * *row[i], weight};
     }
   }
 
   std::size_t lines() const { return lines_; }
 
-  Json json() const {
-    Json series;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      Json& values = series[columns[i]] = Json::array();
-      for (const Bucket& bucket : buckets_)
-        values.push_back(figure(bucket[i].sum / bucket[i].count));
-    }
-    return series;
+  Json column(std::size_t i) const {
+    const double least_seconds = i < total_columns ? 0 : hasty_seconds();
+    Json values = Json::array();
+    for (const auto& [seconds, totals] : buckets_)
+      values.push_back(seconds < least_seconds ? Json() : figure(totals[i].sum / totals[i].weight));
+    return values;
   }
 
  private:
   struct Total {
     double sum = 0;
-    double count = 0;
+    double weight = 0;
 
-    void operator+=(Total other) { *this = {sum + other.sum, count + other.count}; }
+    void operator+=(Total other) { *this = {sum + other.sum, weight + other.weight}; }
   };
-  using Bucket = std::array<Total, columns.size()>;
+  struct Bucket {
+    double seconds = 0;
+    std::array<Total, std::tuple_size_v<Row>> totals{};
+  };
+
+  // A line that comes early, for a ladder round or a stop, is measured over too short a time.
+  double hasty_seconds() const {
+    double longest = 0;
+    for (const Bucket& bucket : buckets_) longest = std::max(longest, bucket.seconds);
+    return std::min(longest / 4, 2.0);
+  }
 
   void halve() {
     for (std::size_t to = 0; to < most_points / 2; ++to) {
-      buckets_[to] = buckets_[2 * to];
-      for (std::size_t i = 0; i < columns.size(); ++i) buckets_[to][i] += buckets_[2 * to + 1][i];
+      const Bucket& next = buckets_[2 * to + 1];
+      Bucket& both = buckets_[to] = buckets_[2 * to];
+      both.seconds += next.seconds;
+      for (std::size_t i = 0; i < both.totals.size(); ++i) both.totals[i] += next.totals[i];
     }
     buckets_.resize(most_points / 2);
     span_ *= 2;
@@ -82,56 +92,56 @@ class Buckets {
   std::size_t span_ = 1;
 };
 
-struct Round {
-  double seconds;
-  double games;
-  double score;
-  std::optional<double> error;
-};
-using Ladder = std::map<std::string, std::vector<Round>, std::less<>>;
+using Element = simdjson::simdjson_result<simdjson::dom::element>;
 
-std::optional<double> number_in(simdjson::simdjson_result<simdjson::dom::element> element) {
-  double value = 0;
+template <class T>
+std::optional<T> value_in(Element element) {
+  T value{};
   return element.get(value) == simdjson::SUCCESS ? std::optional(value) : std::nullopt;
 }
 
-void add_rungs(simdjson::dom::array rungs, const Row& row, Ladder& ladder) {
-  for (const simdjson::dom::element rung : rungs) {
-    std::string_view opponent;
-    const auto score = number_in(rung["score"]);
-    if (rung["opponent"].get(opponent) != simdjson::SUCCESS || !score) continue;
-    if (opponent.starts_with("checkpoint ")) opponent = "itself at half the games";
-    if (opponent == "parent") opponent = "its parent";
-    if (opponent == "best") opponent = "its best so far";
-    ladder[std::string(opponent)].push_back(
-        {*row[0], *row[1], *score, number_in(rung["score_error"])});
+// `names` grows by those that are new.
+void read_own_losses(simdjson::dom::object losses, std::vector<std::string>& names, Row& row) {
+  for (const auto [name, value] : losses) {
+    const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    if (index == most_own_losses || !value.is_number()) continue;
+    if (index == names.size()) names.emplace_back(name);
+    row[columns.size() + index] = value;
   }
 }
 
-Json ladder_json(const Ladder& ladder) {
-  Json curves = Json::array();
-  for (const auto& [opponent, rounds] : ladder) {
-    Json curve{{"opponent", opponent}};
-    const std::size_t step = (rounds.size() + most_points - 1) / most_points;
-    for (std::size_t i = (rounds.size() - 1) % step; i < rounds.size(); i += step) {
-      curve["seconds"].push_back(figure(rounds[i].seconds));
-      curve["games"].push_back(figure(rounds[i].games));
-      curve["score"].push_back(figure(rounds[i].score));
-      curve["error"].push_back(figure(rounds[i].error));
+void read_ladder(simdjson::dom::object line, double seconds, double games, LadderCurves& ladder) {
+  if (const auto changes = value_in<simdjson::dom::array>(line["changed"])) {
+    for (const simdjson::dom::element change : *changes) {
+      const auto key = value_in<std::string_view>(change["key"]);
+      const auto before = value_in<std::string_view>(change["from"]);
+      if (key && before) ladder.add_change(*key, *before);
     }
-    curves.push_back(std::move(curve));
   }
-  return curves;
+  const auto rungs = value_in<simdjson::dom::array>(line["ladder"]);
+  if (!rungs) return;
+  for (const simdjson::dom::element rung : *rungs) {
+    const auto opponent = value_in<std::string_view>(rung["opponent"]);
+    const auto score = value_in<double>(rung["score"]);
+    if (!opponent || !score) continue;
+    ladder.add_rung(*opponent, value_in<std::string_view>(rung["content"]).value_or(""), seconds,
+                    {.trained_games = games,
+                     .score = *score,
+                     .error = value_in<double>(rung["score_error"]),
+                     .games = std::max(1.0, value_in<double>(rung["games"]).value_or(1))});
+  }
+  ladder.set_warning(std::optional<std::string>(value_in<std::string_view>(line["warning"])));
 }
 
 }  // namespace
 
-Json read_curves(const std::filesystem::path& metrics) {
+Json read_curves(const std::filesystem::path& metrics, const LadderCurves::Settings& settings,
+                 std::optional<double> even) {
+  constexpr double clock_seconds = 0.001;  // what a line's time is rounded to
   Buckets buckets;
-  Ladder ladder;
+  LadderCurves ladder;
+  std::vector<std::string> loss_names;
   Row last{};
-  double longest_interval = 0;
-  Json warning;
   std::int64_t damaged = 0;
   std::optional<RecordReader> reader;
   if (std::filesystem::exists(metrics)) reader.emplace(metrics);
@@ -139,7 +149,7 @@ Json read_curves(const std::filesystem::path& metrics) {
     simdjson::dom::object line;
     Row row{};
     if (parser.parse(reader->line()).get(line) == simdjson::SUCCESS) {
-      if (number_in(line["version"]) > Metrics::version)
+      if (value_in<double>(line["version"]) > Metrics::version)
         refuse("{}: it is from a newer Outback: upgrade it", reader->context());
       for (const auto [key, value] : line) {
         const auto* column = std::ranges::find(columns, key);
@@ -150,26 +160,24 @@ Json read_curves(const std::filesystem::path& metrics) {
       ++damaged;
       continue;
     }
-    const double interval = *row[0] - last[0].value_or(0);
-    longest_interval = std::max(longest_interval, interval);
+    if (const auto losses = value_in<simdjson::dom::object>(line["losses"]))
+      read_own_losses(*losses, loss_names, row);
+    buckets.add(row, std::max(*row[0] - last[0].value_or(0), clock_seconds));
+    read_ladder(line, *row[0], *row[1], ladder);
     last = row;
-    drop_hasty_rates(row, interval, longest_interval);
-    buckets.add(row);
-    if (simdjson::dom::array rungs; line["ladder"].get(rungs) == simdjson::SUCCESS) {
-      add_rungs(rungs, row, ladder);
-      std::string_view text;
-      warning = line["warning"].get(text) == simdjson::SUCCESS ? Json(text) : Json();
-    }
   }
 
-  Json latest;
-  for (std::size_t i = 0; i < columns.size(); ++i) latest[columns[i]] = figure(last[i]);
-  return {{"lines", buckets.lines()},
-          {"damaged", damaged},
-          {"latest", latest},
-          {"series", buckets.json()},
-          {"ladder", ladder_json(ladder)},
-          {"warning", warning}};
+  Json curves{{"lines", buckets.lines()}, {"damaged", damaged}, {"losses", Json::array()}};
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    curves["latest"][columns[i]] = figure(last[i]);
+    curves["series"][columns[i]] = buckets.column(i);
+  }
+  for (std::size_t i = 0; i < loss_names.size(); ++i) {
+    curves["losses"].push_back(
+        {{"name", loss_names[i]}, {"values", buckets.column(columns.size() + i)}});
+  }
+  curves.update(ladder.json(settings, even));
+  return curves;
 }
 
 }  // namespace outback::server

@@ -2,13 +2,14 @@
 
 #include <filesystem>
 
-#include "outback/engine/base/json.hpp"
+#include "outback/tools/server/ladder_curves.hpp"
 
 namespace outback::server {
 
 // A metrics.jsonl as curves of at most `most_points`, however long it is. Neighbouring lines are
-// averaged. Ladder rounds are thinned instead, so that each keeps its own interval.
+// averaged. The last two arguments are LadderCurves::json()'s.
 inline constexpr std::size_t most_points = 1000;
-Json read_curves(const std::filesystem::path& metrics);
+Json read_curves(const std::filesystem::path& metrics, const LadderCurves::Settings& settings = {},
+                 std::optional<double> even = std::nullopt);
 
 }  // namespace outback::server

@@ -19,22 +19,26 @@ class FolderIndex {
   // Throws an InputError for a folder that is not there.
   explicit FolderIndex(const Options& options);
 
-  // Looks again, and gives each one's `id`, `name`, `kind` and `age`.
+  // Looks again, and gives each one's `id`, `name`, `kind` and `age`, and the `study` that it is
+  // a part of, if any.
   Json list();
+  std::string name_of(const std::string& id);
   // One action at a time for each folder.
   Json with(const std::string& id, const std::function<Json(FolderView&)>& action);
 
  private:
   struct Entry {
     std::string name;
+    Json study;  // its `id` and `name`, or null
     std::unique_ptr<FolderView> folder;
     std::mutex mutex;
   };
   using Entries = std::map<std::string, std::shared_ptr<Entry>>;
 
   void scan();
-  void visit(const std::filesystem::path& path, const std::filesystem::path& name, int depth,
-             int& visited, Entries& found) const;
+  std::shared_ptr<Entry> find(const std::string& id);
+  void visit(const std::filesystem::path& path, const std::filesystem::path& name, Json study,
+             int depth, int& visited, Entries& found) const;
 
   const Options& options_;
   std::mutex mutex_;

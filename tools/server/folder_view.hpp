@@ -24,6 +24,8 @@ class FolderView {
   // Seconds since it was last written to.
   virtual std::optional<double> age() const = 0;
   virtual Json summary() = 0;
+  // As much of that as a list of many needs.
+  virtual Json brief() { return Json::object(); }
 
   // Their numbers, which count from 1, in the order to list them.
   virtual std::vector<std::int64_t> games(const Filter& filter) = 0;
@@ -43,7 +45,8 @@ class FolderView {
 };
 
 // Each gives nothing unless the folder is of its kind.
-std::unique_ptr<FolderView> open_run(const std::filesystem::path& root, const Warn& warn);
+std::unique_ptr<FolderView> open_run(const std::filesystem::path& root,
+                                     std::span<const GameEntry> games, const Warn& warn);
 std::unique_ptr<FolderView> open_study(const std::filesystem::path& root);
 std::unique_ptr<FolderView> open_tournament(const std::filesystem::path& root,
                                             std::span<const GameEntry> games);

@@ -46,12 +46,22 @@ void require_short(const GameRecord& record) {
 std::optional<float> loss_of(const Analysis& before, Seat mover, std::string_view move,
                              const std::optional<Values>& after, bool hidden) {
   if (move == before.move) return 0;
-  const auto played = std::ranges::find(before.candidates, move, &Candidate<std::string>::move);
+  if (!before.value) return std::nullopt;
+  const Analysis::Candidates& candidates = before.candidates.get();
+  const auto played = std::ranges::find(candidates, move, &Candidate<std::string>::move);
   std::optional<float> value;
-  if (hidden && played != before.candidates.end()) value = played->value;
+  if (hidden && played != candidates.end()) value = played->value;
   if (!hidden && after) value = (*after)[mover];
-  if (!before.value || !value) return std::nullopt;
-  return std::max(0.0F, *before.value - *value);
+  return value ? std::optional(std::max(0.0F, *before.value - *value)) : std::nullopt;
+}
+
+// Whether a move's value rests on too little to be shown as advice. One that seems to beat the best
+// move's, after less search, has most likely not met its refutation.
+bool is_unsure(const Candidate<std::string>& move, const Candidate<std::string>& best) {
+  constexpr std::int64_t fewest_visits = 30;
+  if (move.proven) return false;
+  return move.visits < fewest_visits ||
+         (move.value > best.value && 10 * move.visits < 9 * best.visits);
 }
 
 }  // namespace
@@ -67,10 +77,10 @@ Json game_json(const AnyGame& game) {
 
 Json frame_json(const AnyGame& game, const AnyEpisode& episode) {
   Json frame = position_json(game, episode);
-  if (const auto scene = episode.scene()) {
+  if (const auto scene = episode.display().scene()) {
     frame["scene"] = scene_json(*scene);
   } else {
-    frame["picture"] = episode.picture({});
+    frame["picture"] = episode.display().picture({});
   }
   return frame;
 }
@@ -87,15 +97,15 @@ Json move_json(Seat seat, std::string_view move, std::span<const Path> paths, co
 }
 
 Json move_json(const AnyEpisode& before, std::string_view move, std::optional<Seat> listener) {
-  return move_json(before.turn(), before.spelling(move), before.paths(move),
-                   before.story(move, listener));
+  return move_json(before.turn(), before.spelling(move), before.display().paths(move),
+                   before.display().story(move, listener));
 }
 
 Json gestures_json(const AnyEpisode& episode) {
   Json gestures = Json::array();
   if (!can_decide(episode)) return gestures;
-  for (const auto& [move, paths] : episode.gestures()) {
-    const Story story = episode.story(move, episode.turn());
+  for (const auto& [move, paths] : episode.display().gestures()) {
+    const Story story = episode.display().story(move, episode.turn());
     gestures.push_back(move_json(episode.turn(), move, paths, story));
     gestures.back()["advice"] = story.advice;
     gestures.back()["spelling"] = episode.spelling(move);
@@ -103,13 +113,24 @@ Json gestures_json(const AnyEpisode& episode) {
   return gestures;
 }
 
-Json drawn_analysis(const AnyEpisode& episode, Analysis analysis, double seconds) {
+Json drawn_analysis(const AnyEpisode& episode, const Analysis& analysis, double seconds,
+                    const std::string& played) {
   constexpr std::size_t most_candidates = 12;
-  analysis.candidates.resize(std::min(analysis.candidates.size(), most_candidates));
   Json object = analysis_json(analysis, seconds);
-  for (Json& candidate : object["candidates"]) {
+  auto& candidates = object["candidates"].get_ref<Json::array_t&>();
+  if (candidates.size() > most_candidates) {
+    const auto is_unplayed = [&](const Json& candidate) { return candidate["move"] != played; };
+    candidates.erase(
+        std::remove_if(candidates.begin() + most_candidates, candidates.end(), is_unplayed),
+        candidates.end());
+  }
+  const Analysis::Candidates& searched = analysis.candidates.get();
+  for (Json& candidate : candidates) {
+    const auto own = std::ranges::find(searched, candidate["move"].get<std::string>(),
+                                       &Candidate<std::string>::move);
+    candidate["unsure"] = is_unsure(*own, searched.front());
     candidate["advice"] =
-        episode.story(candidate["move"].get<std::string>(), episode.turn()).advice;
+        episode.display().story(candidate["move"].get<std::string>(), episode.turn()).advice;
     const auto ahead = episode.snapshot(std::nullopt);
     for (Json& step : candidate["line"]) {
       const std::string move = step;
@@ -120,6 +141,18 @@ Json drawn_analysis(const AnyEpisode& episode, Analysis analysis, double seconds
   return object;
 }
 
+Json drawn_plan(const AnyGame& game, const RacePlan& plan) {
+  Json frames = Json::array();
+  Json moves = Json::array();
+  for (std::size_t step = 0; step < plan.positions.size(); ++step) {
+    const auto episode = game.episode(plan.positions[step], 0);
+    frames.push_back(frame_json(game, *episode));
+    if (step < plan.moves.size())
+      moves.push_back(move_json(*episode, plan.moves[step], std::nullopt));
+  }
+  return {{"frames", frames}, {"moves", moves}, {"optimal", plan.optimal}};
+}
+
 Json replay_json(const AnyGame& game, const GameRecord& record) {
   require_short(record);
   Json frames = Json::array();
@@ -127,8 +160,13 @@ Json replay_json(const AnyGame& game, const GameRecord& record) {
   replay(game, record, record.moves.size(), [&](const AnyEpisode& episode) {
     const std::size_t ply = frames.size();
     frames.push_back(frame_json(game, episode));
-    if (ply == record.moves.size()) return;
-    moves.push_back(move_json(episode, record.moves[ply], std::nullopt));
+    if (ply < record.moves.size()) {
+      moves.push_back(move_json(episode, record.moves[ply], std::nullopt));
+    } else if (record.ending == Ending::draw && episode.result() == unfinished) {
+      frames.back()["over"] = true;
+      if (frames.back().contains("scene"))
+        frames.back()["scene"]["situation"] = "Self-play ended this stand-off as a draw.";
+    }
   });
   Json forfeit;
   if (record.forfeiter >= 0) {
@@ -146,10 +184,11 @@ Json review_json(const AnyGame& game, const GameRecord& record, const std::atomi
   require_short(record);
   constexpr int sims = 400;
   constexpr double most_ms = 20'000;
-  const Budget budget{.sims = sims,
-                      .ms = most_ms / static_cast<double>(record.moves.size() + 1),
-                      .stop = &stop,
-                      .analyse = true};
+  constexpr std::size_t solved_plies = 24;  // from the end. Before those the solver only costs time
+  Budget budget{.sims = sims,
+                .ms = most_ms / static_cast<double>(record.moves.size() + 1),
+                .stop = &stop,
+                .analyse = true};
   const std::string reviewer = formatted("{}:sims={}", house_bot(game), sims);
   const auto bot = game.bot(parse_bot(game, reviewer));
   const int teams = game.facts().teams;
@@ -165,6 +204,7 @@ Json review_json(const AnyGame& game, const GameRecord& record, const std::atomi
     Analysis now;
     if (can_decide(episode)) {
       bot->new_game({episode.turn(), hash_of(record.seed, Stream::bot, ply)});
+      budget.seeks_proofs = ply + solved_plies >= record.moves.size();
       now = bot->analyse(episode, budget);
     } else if (episode.result() != unfinished) {
       now.values.emplace();
@@ -177,7 +217,7 @@ Json review_json(const AnyGame& game, const GameRecord& record, const std::atomi
       verdicts.push_back({{"best", last.move}, {"advice", advice}, {"loss", figure(loss)}});
     }
     if (ply < record.moves.size()) move = episode.spelling(record.moves[ply]);
-    advice = now.move.empty() ? "" : episode.story(now.move, std::nullopt).advice;
+    advice = now.move.empty() ? "" : episode.display().story(now.move, std::nullopt).advice;
     mover = episode.turn();
     last = std::move(now);
   });

@@ -4,6 +4,7 @@
 
 #include "outback/engine/base/json.hpp"
 #include "outback/selfplay/bots/bots.hpp"
+#include "outback/selfplay/games/race_plan.hpp"
 
 namespace outback::server {
 
@@ -18,8 +19,13 @@ Json move_json(const AnyEpisode& before, std::string_view move, std::optional<Se
 // None where the seat to move has no move, or its hand is hidden.
 Json gestures_json(const AnyEpisode& episode);
 
-// The leading candidates, each with its line as moves to draw, told to the seat to move.
-Json drawn_analysis(const AnyEpisode& episode, Analysis analysis, double seconds);
+// The leading candidates, each with its line as moves to draw, told to the seat to move. The move
+// that was `played` is among them, however low it ranks.
+Json drawn_analysis(const AnyEpisode& episode, const Analysis& analysis, double seconds,
+                    const std::string& played = {});
+
+// Every position of a plan, and the moves between them.
+Json drawn_plan(const AnyGame& game, const RacePlan& plan);
 
 // Every position of a recorded game, and the moves between them.
 Json replay_json(const AnyGame& game, const GameRecord& record);

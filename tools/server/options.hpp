@@ -9,7 +9,8 @@ struct Options {
   std::span<const GameEntry> games;
   std::vector<std::string> folders;  // runs, tournaments and studies, or folders of them
   BotOptions bots;
-  std::uint64_t seed;
+  std::uint64_t seed;           // for analysis
+  std::uint64_t game_seed = 1;  // for the games that people play
   Warn warn;
 };
 

@@ -19,19 +19,22 @@ namespace fs = std::filesystem;
 
 class RunView final : public FolderView {
  public:
-  RunView(const fs::path& root, Warn warn) : FolderView(root), warn_(std::move(warn)) {}
+  RunView(const fs::path& root, std::span<const GameEntry> games, Warn warn)
+      : FolderView(root), entries_(games), warn_(std::move(warn)) {}
 
   std::string_view kind() const override { return "run"; }
   std::optional<double> age() const override { return age_of(files().metrics()); }
 
-  // A resume can cut the file short, so it is read whole whenever it has changed.
   Json summary() override {
-    if (const Stamp stamp = stamp_of(inside(files().metrics())); stamp != metrics_stamp_) {
-      summary_ = read_curves(files().metrics());
-      summary_["game"] = game();
-      metrics_stamp_ = stamp;
-    }
+    catch_up();
     return summary_;
+  }
+
+  Json brief() override {
+    catch_up();
+    Json some;
+    for (const char* key : {"game", "latest", "standing", "trend"}) some[key] = summary_[key];
+    return some;
   }
 
   // The newest first.
@@ -75,7 +78,7 @@ class RunView final : public FolderView {
 
   std::optional<fs::path> model() const override {
     if (!fs::exists(files().latest())) return std::nullopt;
-    return inside(find_model(root(), false));
+    return inside(find_model(root()));
   }
 
  private:
@@ -114,20 +117,47 @@ class RunView final : public FolderView {
       warn_(formatted("{}. Its games are left out", error.what()));
   }
 
-  Json game() {
-    if (fs::exists(files().config())) {
-      const std::string text = read_text_file(inside(files().config()), largest_toml_file);
-      for (const TomlEntry& entry : in_context("config.toml", [&] { return read_toml(text); })) {
-        const auto* spec = std::get_if<std::string>(&entry.value);
-        if (entry.key == "game" && spec != nullptr) return *spec;
-      }
+  // A resume can cut the file short, so it is read whole whenever it has changed.
+  void catch_up() {
+    const Stamp stamp = stamp_of(inside(files().metrics()));
+    if (stamp == metrics_stamp_) return;
+    const std::vector<TomlEntry> entries = config();
+    LadderCurves::Settings settings;
+    for (const TomlEntry& entry : entries) settings[entry.key] = toml_text(entry.value);
+    const auto spec = game(entries);
+    const auto even = spec ? even_score(*spec) : std::nullopt;
+    summary_ = read_curves(files().metrics(), settings, even);
+    summary_["game"] = spec ? Json(*spec) : Json();
+    summary_["even"] = figure(even);
+    metrics_stamp_ = stamp;
+  }
+
+  std::vector<TomlEntry> config() const {
+    if (!fs::exists(files().config())) return {};
+    const std::string text = read_text_file(inside(files().config()), largest_toml_file);
+    return in_context("config.toml", [&] { return read_toml(text); });
+  }
+
+  std::optional<std::string> game(std::span<const TomlEntry> entries) {
+    for (const TomlEntry& entry : entries) {
+      const auto* spec = std::get_if<std::string>(&entry.value);
+      if (entry.key == "game" && spec != nullptr) return *spec;
     }
     for (const auto& [first, path] : shards()) {
       if (const auto shard = header(path)) return shard->signature.rules;
     }
-    return {};
+    return std::nullopt;
   }
 
+  std::optional<double> even_score(const std::string& spec) const {
+    try {
+      return 1.0 / make_game(entries_, spec)->facts().teams;
+    } catch (const InputError&) {
+      return std::nullopt;  // a game that this program lacks still has its curves
+    }
+  }
+
+  std::span<const GameEntry> entries_;
   Warn warn_;
   std::optional<Stamp> metrics_stamp_;
   Json summary_;
@@ -138,11 +168,12 @@ class RunView final : public FolderView {
 
 }  // namespace
 
-std::unique_ptr<FolderView> open_run(const fs::path& root, const Warn& warn) {
+std::unique_ptr<FolderView> open_run(const fs::path& root, std::span<const GameEntry> games,
+                                     const Warn& warn) {
   const RunFolder run{root};
   const bool found =
       fs::exists(run.metrics()) || fs::exists(run.state()) || !list_shards(root).empty();
-  return found ? std::make_unique<RunView>(root, warn) : nullptr;
+  return found ? std::make_unique<RunView>(root, games, warn) : nullptr;
 }
 
 }  // namespace outback::server

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "outback/engine/base/scope_exit.hpp"
 #include "outback/engine/base/text.hpp"
 #include "outback/tools/server/refusal.hpp"
 
@@ -60,13 +61,13 @@ BotConfig Searches::bot(const AnyGame& game, std::string_view text,
 
 Json Searches::run(const Abandoned& abandoned,
                    const std::function<Json(const std::atomic<bool>&)>& search) {
-  const std::shared_ptr<void> counted(nullptr, [this](void*) { --requests_; });
+  const ScopeExit counted([this] { --requests_; });
   if (++requests_ > options_.threads + most_waiting) refuse_as_busy();
   for (const auto started = Clock::now(); !idle_threads_.try_acquire_for(poll);) {
     throw_if_interrupted();
     if (abandoned() || 1000 * seconds_since(started) >= 3 * most_ms) refuse_as_busy();
   }
-  const std::shared_ptr<void> held(nullptr, [this](void*) { idle_threads_.release(); });
+  const ScopeExit held([this] { idle_threads_.release(); });
   std::atomic<bool> stop = false;
   auto answer = std::async(std::launch::async, [&] { return search(stop); });
   while (answer.wait_for(poll) != std::future_status::ready) stop = stop || abandoned();

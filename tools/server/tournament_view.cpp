@@ -31,6 +31,7 @@ class TournamentView final : public FolderView {
         const Pairing& pairing = played[0]->pairing();
         summary_["match"] = match_json(*results_, *played[0], std::nullopt);
         summary_["match"]["sides"] = Json::array({pairing.a->label, pairing.b->label});
+        summary_["match"]["rows"] = statistics_rows(played[0]->outcomes(), std::nullopt);
       }
       summary_.update({{"game", game_->facts().spec},
                        {"teams", game_->facts().teams},

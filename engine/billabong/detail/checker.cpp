@@ -32,10 +32,10 @@ Checker::Step Checker::hop(Spot from, Point pivot) const {
   const Point start = point_of(from);
   const Point offset = pivot + start * -1;
   const int gap = std::max(std::abs(offset.x), std::abs(offset.y));
-  if (gap == 0 || offset.x % gap != 0 || offset.y % gap != 0) {
+  if (gap == 0 || (offset.x != 0 && offset.y != 0 && std::abs(offset.x) != std::abs(offset.y))) {
     return {Fault::out_of_line, from, pivot};
   }
-  const Point step{offset.x / gap, offset.y / gap};
+  const Point step{std::clamp(offset.x, -1, 1), std::clamp(offset.y, -1, 1)};
   Spot spot = from;
   for (int d = 1; d <= 2 * gap; ++d) {
     const Point point = start + step * d;
@@ -120,7 +120,7 @@ Move Checker::pass() const {
   return move;
 }
 
-std::vector<Checker::Route> Checker::routes(int kangaroo) const {
+std::vector<Checker::Route> Checker::routes(int kangaroo, std::optional<Move> wanted) const {
   const Spot from = state_.mobs[state_.turn][kangaroo];
   std::vector<Route> found;
   if (from >= finished) return found;
@@ -149,14 +149,15 @@ std::vector<Checker::Route> Checker::routes(int kangaroo) const {
       found.back().pivots.push_back(pivot);
     }
   };
+  if (wanted && std::ranges::count(found, *wanted, &Route::move) > 0) return found;
   std::size_t next = found.size();
   hop_on({Move::of(kangaroo, from), {}, point_of(from)});
-  for (; next < found.size(); ++next) hop_on(found[next]);
+  for (; next < found.size() && found[next].move != wanted; ++next) hop_on(found[next]);
   return found;
 }
 
 Checker::Route Checker::route(Move move) const {
-  const auto all = routes(move.kangaroo());
+  const auto all = routes(move.kangaroo(), move);
   const auto found = std::ranges::find(all, move, &Route::move);
   if (found == all.end()) throw std::logic_error("a generated move has no legal route");
   return *found;

@@ -4,6 +4,7 @@
 // breaks, find a route to print for each move, and are the reference for the fast generator.
 
 #include <bitset>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,8 @@ class Checker {
   Move pass() const;
 
   // A route to each spot that this kangaroo can reach, and to each square that it can finish on:
-  // walks first, then by the number of hops.
-  std::vector<Route> routes(int kangaroo) const;
+  // walks first, then by the number of hops. It may stop once it has one for `wanted`.
+  std::vector<Route> routes(int kangaroo, std::optional<Move> wanted = {}) const;
   // The first of those that makes this legal walk or jump.
   Route route(Move move) const;
   std::vector<Move> legal_moves() const;

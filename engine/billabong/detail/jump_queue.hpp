@@ -62,13 +62,6 @@ class JumpQueue {
     std::uint8_t skew;
   };
 
-  static Bitboard reverse(Bitboard bits) {
-    bits = (bits >> 4 & 0x0f0f0f0f0f0f0f0f) | (bits & 0x0f0f0f0f0f0f0f0f) << 4;
-    bits = (bits >> 2 & 0x3333333333333333) | (bits & 0x3333333333333333) << 2;
-    bits = (bits >> 1 & 0x5555555555555555) | (bits & 0x5555555555555555) << 1;
-    return __builtin_bswap64(bits);
-  }
-
   static Bitboard hop(const Pivots<Players>& pivots, const auto& landings, int parity,
                       Bitboard reversed) {
     Bitboard to = 0;

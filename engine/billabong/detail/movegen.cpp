@@ -20,7 +20,7 @@ constexpr bool prefers_flood = HWY_LANES(Bitboard) >= 4;
 template <template <int> class Jumps, int Players>
 void find_choices(const Pivots<Players>& pivots, const State& state, int players, Seat first,
                   int mobs, auto collect) {
-  const auto seat_of = [&](int mob) { return first + mob - (first + mob < players ? 0 : players); };
+  const auto seat_of = [&](int mob) { return seat_after(first, mob, players); };
   std::array<Spot, Reach::most> spots;
   spots.fill(finished);
   for (int mob = 0; mob < mobs; ++mob)

@@ -6,6 +6,11 @@
 
 namespace outback::billabong {
 
+// The seat that moves so many turns after `first`, within one round.
+constexpr Seat seat_after(Seat first, int turns, int players) {
+  return first + turns - (first + turns < players ? 0 : players);
+}
+
 // Appends every walk and jump that `seat` could make in the race, whoever's turn it is.
 void add_race_moves(const State& state, int players, Seat seat, Moves& moves);
 

@@ -27,6 +27,13 @@ constexpr int bitboard_of(Spot spot) {
   return (is_racing(spot) ? parities : 0) + parity_of(point_of(spot));
 }
 
+constexpr Bitboard reverse(Bitboard bits) {
+  bits = (bits >> 4 & 0x0f0f0f0f0f0f0f0f) | (bits & 0x0f0f0f0f0f0f0f0f) << 4;
+  bits = (bits >> 2 & 0x3333333333333333) | (bits & 0x3333333333333333) << 2;
+  bits = (bits >> 1 & 0x5555555555555555) | (bits & 0x5555555555555555) << 1;
+  return __builtin_bswap64(bits);
+}
+
 struct alignas(32) ByParity : std::array<Bitboard, parities> {};
 
 // A square, as a pivot. Its landings are those that an otherwise empty board allows.

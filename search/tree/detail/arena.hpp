@@ -1,16 +1,20 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 namespace outback::detail {
 
 // Where a node is in its arena, in lines. Zero is no node.
 using Link = std::uint32_t;
 
-// One search's nodes. Its pages are not touched until they are used.
+// One search's nodes, in stretches that are allocated as they are needed and kept for the next.
 class Arena {
  public:
   struct alignas(64) Line {
@@ -38,33 +42,35 @@ class Arena {
   }
 
   void reset(std::size_t bytes) {
-    limit_ = bytes / sizeof(Line) + 1;
-    if (limit_ > capacity_) {
-      lines_ = std::make_unique_for_overwrite<Line[]>(limit_);  // NOLINT(*-avoid-c-arrays)
-      capacity_ = limit_;
-    }
-    used_.store(1, std::memory_order_relaxed);
+    limit_ = std::min<std::size_t>(bytes / stretch_bytes, std::size_t{1} << 21);
+    if (limit_ > stretches_.size()) stretches_.resize(limit_);
+    taken_.store(0, std::memory_order_relaxed);
   }
 
-  void* at(Link link) const { return &lines_[link]; }
-  std::size_t bytes_used() const { return (used_.load() - 1) * sizeof(Line); }
+  void* at(Link link) const {
+    assert(link != 0 && link / stretch_lines < taken_.load());
+    return &(*stretches_[link / stretch_lines])[link % stretch_lines];
+  }
+  std::size_t bytes_used() const { return taken_.load() * stretch_bytes; }
 
  private:
+  static constexpr Link stretch_lines = stretch_bytes / sizeof(Line);
+  using Stretch = std::array<Line, stretch_lines>;
+
   bool take_stretch(Link& next, Link& end) {
-    constexpr auto lines = static_cast<Link>(stretch_bytes / sizeof(Line));
-    Link first = used_.load(std::memory_order_relaxed);
+    Link index = taken_.load(std::memory_order_relaxed);
     do {
-      if (first + lines > limit_) return false;
-    } while (!used_.compare_exchange_weak(first, first + lines, std::memory_order_relaxed));
-    next = first;
-    end = first + lines;
+      if (index >= limit_) return false;
+    } while (!taken_.compare_exchange_weak(index, index + 1, std::memory_order_relaxed));
+    if (!stretches_[index]) stretches_[index] = std::make_unique_for_overwrite<Stretch>();
+    next = std::max<Link>(index * stretch_lines, 1);  // zero is no node
+    end = (index + 1) * stretch_lines;
     return true;
   }
 
-  std::unique_ptr<Line[]> lines_;  // NOLINT(*-avoid-c-arrays)
-  std::size_t capacity_ = 0;
+  std::vector<std::unique_ptr<Stretch>> stretches_;
   std::size_t limit_ = 0;
-  std::atomic<Link> used_ = 1;
+  std::atomic<Link> taken_ = 0;
 };
 
 }  // namespace outback::detail

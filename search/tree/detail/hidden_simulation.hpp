@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ranges>
+
 #include "outback/search/tree/detail/shortlist.hpp"
 #include "outback/search/tree/detail/simulation.hpp"
 
@@ -19,7 +21,11 @@ class HiddenSimulation : public Simulation<G> {
     this->start_below(root_move);
     // Every root move meets the same hands in the same order, so luck cancels out.
     rng_ = Rng(hash_of(this->seed(), visit));
-    leaf_.state = this->sampler() ? this->sampler()->sample(rng_) : this->root().state;
+    const auto worlds = this->worlds();
+    leaf_.state = !this->sampler() ? this->root().state
+                  : worlds.empty() ? this->sampler()->sample(rng_)
+                                   : worlds[std::max<std::int64_t>(visit - 1, 0) % worlds.size()];
+    if (this->sampler()) recall_hands();
     plays_on_ = visit > 0 && this->sampler();
     weight_ = visit == 0 ? this->settings().first_value_weight : 1;
     in_tree_ = this->rollout_moves() == 1;
@@ -76,6 +82,19 @@ class HiddenSimulation : public Simulation<G> {
   using Simulation<G>::link_;
   using Simulation<G>::rng_;
 
+  // So that the other seats remember the hands that the sample has given them.
+  void recall_hands() {
+    if constexpr (requires(Move move) { game_.recall_hands(leaf_.state, move, leaf_.state); }) {
+      const auto* later = &leaf_.state;
+      for (auto& [before, move] : leaf_.past | std::views::reverse) {
+        auto after = before;
+        game_.play(after, move);
+        game_.recall_hands(before, move, game_.awaits_deal(after) ? after : *later);
+        later = &before;
+      }
+    }
+  }
+
   bool is_at_node() const { return in_tree_ && game_.turn(leaf_.state) == this->root().viewer; }
 
   // The node for what the searcher now sees. If there is none, link_ is left where it belongs.
@@ -93,6 +112,7 @@ class HiddenSimulation : public Simulation<G> {
   void choose(std::span<const float> logits) {
     if (this->rollout_moves() > 1) {
       shortlist_.open(leaf_.state, leaf_.moves, logits, this->rollout_moves());
+      plies_before_shortlist_ = leaf_.past.size();
       try_next();
     } else if (Node* added = is_at_node() ? this->add_node({.logits = logits}, key_) : nullptr) {
       follow(*added);
@@ -111,6 +131,7 @@ class HiddenSimulation : public Simulation<G> {
   void try_next() {
     for (;;) {
       leaf_.state = shortlist_.before();
+      leaf_.past.resize(plies_before_shortlist_);
       play(shortlist_.is_open() ? shortlist_.next() : shortlist_.best());
       if (!shortlist_.is_open() || !is_over(game_, leaf_.state)) return;
       shortlist_.take(values_of(game_, game_.result(leaf_.state))[last_mover_]);
@@ -127,7 +148,7 @@ class HiddenSimulation : public Simulation<G> {
 
   void play(Move move) {
     last_mover_ = game_.turn(leaf_.state);
-    game_.play(leaf_.state, move);
+    this->step(move);
   }
 
   Move best_move(std::span<const float> logits) {
@@ -136,6 +157,7 @@ class HiddenSimulation : public Simulation<G> {
   }
 
   Shortlist<G> shortlist_;
+  std::size_t plies_before_shortlist_ = 0;
   bool plays_on_ = false;
   bool in_tree_ = false;
   int weight_ = 1;

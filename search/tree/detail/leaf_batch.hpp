@@ -14,14 +14,18 @@ template <Game G>
 class LeafBatch {
  public:
   LeafBatch(Tree<G>& tree, int size) {
-    for (int i = 0; i < size; ++i) walkers_.emplace_back(tree);
+    for (int i = 0; i < size; ++i) walkers_.emplace_back(tree, cursor_);
   }
+  LeafBatch(const LeafBatch&) = delete;
+  LeafBatch& operator=(const LeafBatch&) = delete;
+  ~LeafBatch() = default;
 
   int size() const { return static_cast<int>(walkers_.size()); }
   Walker<G>& first_walker() { return walkers_[0]; }
   const Walker<G>& first_walker() const { return walkers_[0]; }
 
   void join(int thread) {
+    cursor_ = {};
     for (int i = 0; i < size(); ++i) walkers_[i].join(thread * size() + i);
   }
 
@@ -53,6 +57,7 @@ class LeafBatch {
     askers_.push_back(&walker);
   }
 
+  Arena::Cursor cursor_;
   std::deque<Walker<G>> walkers_;
   std::vector<const Leaf<G>*> leaves_;
   std::vector<Walker<G>*> askers_;  // for each of those

@@ -71,7 +71,8 @@ class alignas(32) Node {
     }
   }
 
-  // PUCT. An edge not yet tried is taken to be worth what the node has been so far, plus a bonus.
+  // PUCT (Silver et al., 2017): the edge with the highest Q + c P sqrt(N) / (1 + n). An edge not
+  // yet tried has the node's own mean for its Q, plus a bonus.
   int select(float exploration, float untried_bonus) {
     if (proven_edge_ >= 0) return proven_edge_;
     const Tag tag;

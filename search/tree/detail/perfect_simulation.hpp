@@ -17,7 +17,7 @@ class PerfectSimulation : public Simulation<G> {
     is_new_ = visit == 0;
     leaf_.is_second_look = false;
     leaf_.state = this->root().state;
-    game_.play(leaf_.state, this->root().moves[root_move]);
+    this->step(this->root().moves[root_move]);
     walk();
   }
 
@@ -34,7 +34,7 @@ class PerfectSimulation : public Simulation<G> {
       if (is_due_second_look(here)) return ask_about_state();
       const auto [move, is_new] = this->descend(here);
       is_new_ = is_new;
-      game_.play(state, move);
+      this->step(move);
     }
     const Result result = game_.result(state);
     this->back_up({.values = values_of(game_, result), .proof = {result}});
@@ -55,7 +55,7 @@ class PerfectSimulation : public Simulation<G> {
     leaf_.moves.resize(1);
     leaf_.moves[0] = move;
     leaf_.wants_values = false;
-    if (this->add_node({}) == nullptr) game_.play(leaf_.state, move);  // the tree is full
+    if (this->add_node({}) == nullptr) this->step(move);  // the tree is full
     walk();
   }
 

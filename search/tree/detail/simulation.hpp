@@ -18,11 +18,11 @@ class Simulation {
     Proof proof{};
   };
 
-  explicit Simulation(Tree<G>& tree) : tree_(tree), game_(tree.game_) {}
+  Simulation(Tree<G>& tree, Arena::Cursor& cursor)
+      : tree_(tree), game_(tree.game_), cursor_(cursor) {}
 
   void join(int walker) {
     rng_ = Rng(hash_of(tree_.seed_, walker));
-    cursor_ = {};
     waiting_ = false;
   }
 
@@ -41,6 +41,7 @@ class Simulation {
   std::uint64_t seed() const { return tree_.seed_; }
   // Null in a search that needs no samples.
   const auto* sampler() const { return tree_.samples_ ? &tree_.sampler_ : nullptr; }
+  std::span<const typename G::State> worlds() const { return tree_.worlds; }
   int rollout_moves() const { return tree_.rollout_moves_; }
   Node& node(Link link) const { return tree_.node(link); }
   Team team_at(const Node& node) const { return node.mover() % game_.teams(); }
@@ -49,6 +50,13 @@ class Simulation {
   void start_below(int root_move) {
     link_ = &tree_.subtrees_[root_move];
     path_.clear();
+    if (tree_.keeps_past_) leaf_.past = root().past;
+  }
+
+  void step(Move move) {
+    if (tree_.keeps_past_) [[unlikely]]
+      leaf_.past.push_back({leaf_.state, move});
+    game_.play(leaf_.state, move);
   }
 
   void ask(Seat viewer, bool wants_values) {
@@ -67,6 +75,7 @@ class Simulation {
   // The caller holds the node's lock.
   Choice descend(Node& from) {
     const int index = from.select(settings().exploration, settings().untried_bonus);
+    assert(index >= 0);
     const bool is_new = from.visits_of(index) == 0;
     if (tree_.is_shared()) from.reserve(index);
     path_.push_back({&from, index});
@@ -76,6 +85,7 @@ class Simulation {
 
   // Null if the tree is full. If another thread got there first, the node stays unlinked.
   Node* add_node(const Evaluation& evaluation, std::uint64_t key = 0) {
+    assert(evaluation.logits.empty() || std::ssize(evaluation.logits) == leaf_.moves.size());
     const Link link = cursor_.allocate(tree_.arena_, Node::bytes_for(leaf_.moves.size()));
     if (link == 0) return nullptr;
     Node* added = new (tree_.arena_.at(link))
@@ -91,12 +101,12 @@ class Simulation {
   }
 
   void back_up(Outcome outcome) {
-    for (auto step = path_.rbegin(); step != path_.rend(); ++step) {
-      Node& above = *step->node;
+    for (auto taken = path_.rbegin(); taken != path_.rend(); ++taken) {
+      Node& above = *taken->node;
       const auto held = lock(above);
-      above.record(step->edge, outcome.values[above.mover()], tree_.is_shared());
+      above.record(taken->edge, outcome.values[above.mover()], tree_.is_shared());
       if (outcome.proof.known()) {
-        outcome.proof = above.prove(step->edge, outcome.proof, team_at(above));
+        outcome.proof = above.prove(taken->edge, outcome.proof, team_at(above));
       } else if (!HiddenGame<G> && first_weight() > 1) {
         lean_to_mean(above, outcome.values);
       }
@@ -137,7 +147,7 @@ class Simulation {
     }
   }
 
-  Arena::Cursor cursor_;
+  Arena::Cursor& cursor_;
   std::vector<Step> path_;
   bool waiting_ = false;
   Outcome outcome_;

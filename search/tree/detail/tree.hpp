@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <numeric>
@@ -23,7 +24,7 @@ class Simulation;
 }
 
 // The Monte Carlo tree search of one position, for any game: a root policy at the
-// root, and PUCT below it. It never calls an evaluator. A search goes:
+// root, and PUCT below it. It never calls an evaluator. TreeBot drives it:
 //
 //   tree.open(view, budget)     gives the root as a leaf
 //   tree.start(evaluation, rng)
@@ -39,18 +40,20 @@ class Tree {
   using Move = typename G::Move;
 
   // Without a policy, it takes the one that the settings name.
-  Tree(const G& game, SearchSettings settings, std::unique_ptr<RootPolicy> policy = nullptr)
-      : game_(game),
+  Tree(G game, SearchSettings settings, std::unique_ptr<RootPolicy> policy = nullptr)
+      : game_(std::move(game)),
         settings_(std::move(settings)),
         root_(policy ? std::move(policy) : make_root_policy(settings_.root, HiddenGame<G>)) {}
 
-  const Leaf<G>& open(const View<G>& view, const Budget& budget) {
+  const Leaf<G>& open(const View<G>& view, const Budget& budget, int history = 0) {
     deadline_ = Deadline(budget);
+    keeps_past_ = history > 0;
+    position_.past = view.recent(history);
     position_.state = view.now();
     position_.viewer = view.seat();
     position_.wants_values = !HiddenGame<G>;
     position_.is_root = true;
-    view.fresh_moves(game_, position_.moves);
+    list_moves(view, budget.sims != 0);
     sims_ = budget.sims;
     sims_so_far_ = budget.sims_so_far;
     if constexpr (HiddenGame<G>) {
@@ -69,12 +72,19 @@ class Tree {
     const Seat seat = position_.viewer;
     const int moves = position_.moves.size();
     const auto values = position_.wants_values ? std::optional(evaluation.values) : std::nullopt;
-    root_.start(settings_, {seat, seat % game_.teams(), moves, evaluation.logits, values}, sims_,
-                rng);
+    root_.start(settings_,
+                {seat, seat % game_.teams(), moves, evaluation.logits, values, repeats_,
+                 values_of(game_, drawn)},
+                sims_, rng);
     for (int move = 0; move < moves; ++move) subtrees_[move].store(0, std::memory_order_relaxed);
     arena_.reset(std::min(settings_.memory_bytes, bytes_needed()));
     seed_ = rng.next();
   }
+
+  // Where nothing is hidden: if this gives a move at a leaf, no other is considered there.
+  std::function<std::optional<Move>(const Leaf<G>&)> known_reply;
+  // With hidden hands: if there are any, simulations take these in turn, in place of samples.
+  std::vector<State> worlds;
 
   std::span<const Move> moves() const { return position_.moves; }
   const Root& root() const { return root_; }
@@ -126,6 +136,16 @@ class Tree {
   template <HiddenGame T>
   struct SamplerOf<T> : std::type_identity<typename T::Sampler> {};
 
+  // Those that repeat a board come last. Only a search can tell when one of them is needed.
+  void list_moves(const View<G>& view, bool searches) {
+    MoveList<G>& moves = position_.moves;
+    game_.legal_moves(view.now(), moves);
+    const auto repeats =
+        std::ranges::partition(moves, [&](Move move) { return !view.repeats(game_, move); });
+    repeats_ = std::ssize(repeats) < moves.size() ? static_cast<int>(repeats.size()) : 0;
+    if (!searches) moves.grow(-std::exchange(repeats_, 0));
+  }
+
   Node& node(detail::Link link) const { return *static_cast<Node*>(arena_.at(link)); }
 
   int walkers() const { return settings_.threads * settings_.batch; }
@@ -139,7 +159,7 @@ class Tree {
   std::size_t bytes_needed() const {
     constexpr std::size_t largest = 2 * (Node::bytes_for(G::max_moves) + 64);
     return static_cast<std::size_t>(sims_.value_or(most_sims)) * largest +
-           walkers() * detail::Arena::stretch_bytes;
+           (settings_.threads + 1) * detail::Arena::stretch_bytes;
   }
 
   // In a hidden game what follows depends on the cards, so the line is the move alone.
@@ -161,8 +181,10 @@ class Tree {
   std::atomic<std::int64_t>* sims_so_far_ = nullptr;
   std::uint64_t seed_ = 0;
   Leaf<G> position_;
+  int repeats_ = 0;
   typename SamplerOf<G>::type sampler_;
   bool samples_ = false;
+  bool keeps_past_ = false;
   int rollout_moves_ = 1;
   detail::Arena arena_;
   std::array<std::atomic<detail::Link>, G::max_moves> subtrees_{};

@@ -13,7 +13,8 @@ namespace outback {
 template <Game G>
 class Walker {
  public:
-  explicit Walker(Tree<G>& tree) : tree_(tree), simulation_(tree) {}
+  // The cursor is its thread's.
+  Walker(Tree<G>& tree, detail::Arena::Cursor& cursor) : tree_(tree), simulation_(tree, cursor) {}
 
   // Joins the search that the tree has just started.
   void join(int walker) {
@@ -25,7 +26,8 @@ class Walker {
   // The next leaf to evaluate, or null when the search is over. If the caller owes results for
   // other walkers, null may only mean that the root wants those first.
   [[gnu::flatten]] const Leaf<G>* next(bool owes_results = false) {
-    while (simulation_.leaf() == nullptr) {
+    while (simulation_.leaf() == nullptr || takes_known_reply()) {
+      if (simulation_.leaf() != nullptr) continue;
       if (!has_work(owes_results)) return nullptr;
       simulation_.begin(assignment_.move, assignment_.first + findings_.visits);
       count_if_finished();
@@ -34,15 +36,8 @@ class Walker {
   }
 
   void answer(const Evaluation& evaluation) {
+    assert(is_waiting());
     simulation_.answer(evaluation);
-    count_if_finished();
-  }
-
-  // In place of an answer: the leaf's mover is known to make this move.
-  void force(typename G::Move move)
-    requires(!HiddenGame<G>)
-  {
-    simulation_.force(move);
     count_if_finished();
   }
 
@@ -71,6 +66,16 @@ class Walker {
   std::int64_t levels() const { return simulation_.levels(); }
 
  private:
+  bool takes_known_reply() {
+    if constexpr (!HiddenGame<G>) {
+      const auto move = tree_.known_reply ? tree_.known_reply(*simulation_.leaf()) : std::nullopt;
+      if (!move) return false;
+      simulation_.force(*move);
+      count_if_finished();
+    }
+    return !HiddenGame<G>;
+  }
+
   // When an assignment is over, this reports it to the root and claims another.
   bool has_work(bool owes_results) {
     const bool out_of_time = tree_.deadline_.passed();

@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "outback/search/plan/planner.hpp"
 #include "outback/selfplay/bots/detail/bot_adapter.hpp"
 
 namespace outback::detail {
@@ -52,35 +53,67 @@ Workload playout_workload(const G& game, bool counts_plies, std::uint64_t seed) 
 template <LearnableGame G>
 Workload position_workload(const G& game, Engine part,
                            const std::shared_ptr<const Network>& network, std::uint64_t seed) {
-  return [=, positions = typical_positions(game, seed), query = Query()](std::uint64_t) mutable {
-    Work work{.count = std::ssize(positions)};
-    MoveList<G> moves;
-    for (const auto& state : positions) {
-      game.legal_moves(state, moves);
-      std::uint64_t outcome = moves.size();
-      if (part != Engine::movegen) {
-        encode(game, state, game.turn(state), moves, query);
-        outcome = query.features[query.features.size() / 2] + query.features.size();
-      }
-      if (part == Engine::evals) {
-        network->evaluate({&query, 1});
-        outcome = std::bit_cast<std::uint32_t>(query.team_logits[0]);
-      }
-      work.signature = work.signature * golden_gamma + outcome;
-    }
-    return work;
+  return
+      [=, positions = typical_positions(game, seed), question = Question()](std::uint64_t) mutable {
+        Work work{.count = std::ssize(positions)};
+        Query& query = question.query;
+        if (network) query.inputs = network->traits.inputs;
+        MoveList<G> moves;
+        for (const auto& state : positions) {
+          game.legal_moves(state, moves);
+          std::uint64_t outcome = moves.size();
+          if (part != Engine::movegen) {
+            encode(game, state, game.turn(state), moves, query);
+            if (!query.features.empty())
+              outcome = query.features[query.features.size() / 2] + query.features.size();
+          }
+          if (part == Engine::evals) {
+            network->evaluate_one(question);
+            outcome = std::bit_cast<std::uint32_t>(question.answer.values[0]);
+          }
+          work.signature = work.signature * golden_gamma + outcome;
+        }
+        return work;
+      };
+}
+
+template <LearnableGame G, class E>
+Workload search_workload(const G& game, const SearchSettings& settings, const E& evaluator,
+                         Budget budget, const std::vector<typename G::State>& positions,
+                         std::uint64_t seed) {
+  return [=, bot = std::make_shared<TreeBot<G, E>>(game, settings, evaluator)](std::uint64_t unit) {
+    const auto& state = positions[unit % positions.size()];
+    Rng rng(hash_of(seed, unit));
+    const auto decision = bot->decide(Episode<G>(game, state).view(), budget, rng);
+    const auto value = std::bit_cast<std::uint32_t>(decision.values.value_or(Values())[0]);
+    return Work{decision.sims, hash_of(game.action(state, decision.move), decision.sims, value)};
   };
 }
 
-template <LearnableGame G>
-Workload search_workload(const G& game, const BotConfig& config,
-                         const std::vector<typename G::State>& positions, std::uint64_t seed) {
-  return [=, bot = std::shared_ptr(make_bot(game, config))](std::uint64_t unit) {
+template <Game G>
+Workload solver_workload(const G& game, std::uint64_t seed) {
+  return [=, positions = typical_positions(game, seed)](std::uint64_t unit) {
     const auto& state = positions[unit % positions.size()];
     Rng rng(hash_of(seed, unit));
-    const auto decision = bot->decide(Episode<G>(game, state).view(), config.budget, rng);
-    const auto value = std::bit_cast<std::uint32_t>(decision.values.value_or(Values())[0]);
-    return Work{decision.sims, hash_of(game.action(state, decision.move), decision.sims, value)};
+    const auto decision =
+        SolverBot<G>(game).decide(Episode<G>(game, state).view(), {.sims = 20'000}, rng);
+    return Work{decision.sims, hash_of(game.action(state, decision.move), decision.sims,
+                                       preference(decision.proven))};
+  };
+}
+
+template <PlannableGame G>
+Workload plan_workload(const G& game, std::uint64_t seed) {
+  return [=](std::uint64_t unit) {
+    Rng rng(hash_of(seed, unit));
+    const auto solitaire = game.solitaire(game.opening(rng));
+    Work work{.count = 1};
+    auto position = solitaire.start();
+    for (const auto move : find_plan<G>(solitaire, {.width = 100}).moves) {
+      position = solitaire.after(position, move);
+      work.signature = hash_of(work.signature, solitaire.key(position));
+    }
+    return work;
   };
 }
 
@@ -90,13 +123,17 @@ Workload make_workload(const G& game, Engine part, const std::shared_ptr<const N
   if (part == Engine::playouts || part == Engine::plies) {
     return playout_workload(game, part == Engine::plies, seed);
   }
+  if constexpr (!HiddenGame<G>) {
+    if (part == Engine::solver) return solver_workload(game, seed);
+  }
+  if constexpr (PlannableGame<G>) {
+    if (part == Engine::plans) return plan_workload(game, seed);
+  }
   if (part == Engine::net_sims) {
-    const BotConfig net{
-        .kind = BotKind::net,
-        .budget = {.sims = 400},
-        .search = network->prefers_batches() ? network_search(HiddenGame<G>) : sparse_search<G>(),
-        .network = network};
-    return search_workload(game, net, typical_positions(game, seed), seed);
+    const auto settings =
+        network->traits.batch > 1 ? network_search(HiddenGame<G>) : sparse_search<G>();
+    return search_workload(game, settings, NetEvaluator(game, network), {.sims = 400},
+                           typical_positions(game, seed), seed);
   }
   if (part == Engine::sims) {
     // From openings, where every simulation has a whole rollout to play and little is proven.
@@ -104,10 +141,8 @@ Workload make_workload(const G& game, Engine part, const std::shared_ptr<const N
     std::vector<typename G::State> openings(256);
     for (auto& opening : openings) opening = game.opening(rng);
     const bool long_rollouts = HiddenGame<G> || GreedyPlayoutGame<G>;
-    const BotConfig mcts{.kind = BotKind::mcts,
-                         .budget = {.sims = long_rollouts ? 500 : 10'000, .analyse = true},
-                         .search = rollout_search()};
-    return search_workload(game, mcts, openings, seed);
+    return search_workload(game, rollout_search(), RolloutEvaluator(game),
+                           {.sims = long_rollouts ? 500 : 10'000, .analyse = true}, openings, seed);
   }
   return position_workload(game, part, network, seed);
 }

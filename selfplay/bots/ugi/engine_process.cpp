@@ -23,14 +23,22 @@ namespace {
 constexpr std::size_t largest_transcript = std::size_t{64} << 20;
 constexpr reproc::milliseconds poll_interval{10};
 
-void prepare_for_children() {
-  // Writing to an engine that has gone must be an error, not our own end.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  // A child tries to close every descriptor up to this limit, and reproc refuses a huge one.
-  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = std::min<rlim_t>(files.rlim_max, 16384);
-    ::setrlimit(RLIMIT_NOFILE, &files);
-  }
+// By number, since a wheel's C++ runtime does not share its error categories with reproc's.
+bool is_errno(const std::error_code& error, int number) { return error.value() == number; }
+
+// reproc's child tries to close every descriptor up to the limit on open files, and refuses a huge
+// limit. So that is lowered for the moment of the fork, and put back on both sides of it.
+std::pair<bool, std::error_code> fork_engine(reproc::process& process,
+                                             const reproc::options& options) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  rlimit files{};
+  ::getrlimit(RLIMIT_NOFILE, &files);
+  const rlimit lowered{std::min<rlim_t>(files.rlim_cur, 16384), files.rlim_max};
+  ::setrlimit(RLIMIT_NOFILE, &lowered);
+  const auto forked = process.fork(options);
+  ::setrlimit(RLIMIT_NOFILE, &files);
+  return forked;
 }
 
 // In a process group of its own, an engine can be killed with all that it starts, and Ctrl-C at the
@@ -49,8 +57,8 @@ void prepare_for_children() {
 }  // namespace
 
 EngineProcess::EngineProcess(const std::vector<std::string>& command) {
-  static std::once_flag prepared;
-  std::call_once(prepared, prepare_for_children);
+  // Writing to an engine that has gone must be an error, not our own end.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   std::vector<std::string> texts = command;
   std::vector<char*> arguments(texts.size() + 1);
   std::ranges::transform(texts, arguments.begin(), [](std::string& text) { return text.data(); });
@@ -59,7 +67,7 @@ EngineProcess::EngineProcess(const std::vector<std::string>& command) {
   options.redirect.err.type = reproc::redirect::pipe;
   options.nonblocking = true;
   std::packaged_task<void()> start([&, parent = ::getpid()] {
-    const auto [in_child, error] = process_.fork(options);
+    const auto [in_child, error] = fork_engine(process_, options);
     if (error) throw std::system_error(error, "cannot start " + quote(command[0]));
     if (in_child) become(arguments, parent);
   });
@@ -142,14 +150,14 @@ void EngineProcess::write_some() {
   if (outgoing_.empty()) return;
   const auto [written, error] =
       process_.write(reinterpret_cast<const std::uint8_t*>(outgoing_.data()), outgoing_.size());
-  if (error == std::errc::broken_pipe) crashed("closed its input");
+  if (is_errno(error, EPIPE)) crashed("closed its input");
   if (!error) outgoing_.erase(0, written);
 }
 
 bool EngineProcess::read_some(reproc::stream stream, Incoming& incoming) {
   std::array<std::uint8_t, 1 << 16> buffer;
   const auto [count, error] = process_.read(stream, buffer.data(), buffer.size());
-  if (error) return error != std::errc::broken_pipe;
+  if (error) return !is_errno(error, EPIPE);
   incoming.text.append(buffer.begin(), buffer.begin() + count);
   bytes_since_sending_ += count;
   return true;
@@ -177,7 +185,7 @@ int EngineProcess::kill() {
   std::pair<int, std::error_code> waited;
   do {
     waited = process_.wait(reproc::infinite);
-  } while (waited.second == std::errc::interrupted);
+  } while (is_errno(waited.second, EINTR));
   return *(status_ = waited.first);
 }
 

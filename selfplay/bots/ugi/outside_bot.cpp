@@ -70,7 +70,7 @@ class OutsideBot final : public AnyBot {
 
   std::int64_t play(AnyEpisode& episode, const Turn& turn) override {
     talk([&] {
-      const std::string move = think(episode, budget_, turn.clocks);
+      const std::string move = ask_for_move(episode, budget_, turn.clocks);
       try {
         turn.notes ? episode.play_as_target(move) : episode.play(move);
       } catch (const InputError& error) {
@@ -83,13 +83,13 @@ class OutsideBot final : public AnyBot {
   Analysis analyse(const AnyEpisode& episode, const Budget& budget) override {
     episode.require_decision();
     std::string move;
-    talk([&] { move = think(episode, budget, {}); });
+    talk([&] { move = ask_for_move(episode, budget, {}); });
     try {
       move = episode.spelling(move);
     } catch (const InputError& error) {
       throw Forfeit(Ending::illegal_move, error.what());
     }
-    return {move, {}, nodes_, {{move, nodes_, {}, 1, 1, {move}}}};
+    return Analysis::of_move(move, nodes_);
   }
 
  private:
@@ -161,7 +161,7 @@ class OutsideBot final : public AnyBot {
     return times + increments;
   }
 
-  std::string think(const AnyEpisode& episode, const Budget& budget, const Clocks& clocks) {
+  std::string ask_for_move(const AnyEpisode& episode, const Budget& budget, const Clocks& clocks) {
     const AnyEpisode::Seen seen = episode.seen();
     process_->send(formatted("position fen {}{}{}", seen.origin, seen.moves.empty() ? "" : " moves",
                              tokens_of(seen.moves)));

@@ -178,7 +178,7 @@ std::string UgiServer::search(const Budget& budget) {
     if (analysis.value && (analysis.sims > 0 || config_.kind != BotKind::mcts))
       info += formatted(" score cp {}", std::lround(100 * *analysis.value));
     info += " pv";
-    for (const std::string& step : analysis.candidates[0].line)
+    for (const std::string& step : analysis.candidates.get()[0].line)
       (info += ' ') += ugi::token_of(step);
     say(info);
   } catch (const std::exception& error) {

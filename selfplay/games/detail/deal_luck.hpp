@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "outback/engine/episode.hpp"
-#include "outback/nn/net_evaluator.hpp"
+#include "outback/nn/inference/net_evaluator.hpp"
 #include "outback/selfplay/games/any_game.hpp"
 
 namespace outback::detail {
@@ -79,14 +79,14 @@ class DealLuck {
 
   Values values(const Network& network, const State& state, Seat viewer) {
     if (is_over(game_, state)) return values_of(game_, game_.result(state));
-    encode(game_, state, viewer, {}, query_);
-    network.evaluate({&query_, 1});
-    return decode(game_, viewer, query_).values;
+    encode(game_, state, viewer, {}, question_.query);
+    network.evaluate_one(question_);
+    return question_.answer.values;
   }
 
   G game_;
   DealJudges judges_;
-  Query query_;
+  Question question_;
 };
 
 }  // namespace outback::detail

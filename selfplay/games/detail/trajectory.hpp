@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bitset>
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -99,7 +99,8 @@ class Trajectory {
 
   // Where nothing is hidden, a sample is a position to move in. In a hidden game the search values
   // positions just after the searcher's own move, so values and policies need separate samples.
-  GameData data(const TargetSettings& settings, std::uint64_t seed, bool with_views) const {
+  GameData data(const TargetSettings& settings, std::uint64_t seed, Seats sampled,
+                bool with_views) const {
     const G& game = episode.game();
     const std::vector<Values> returns = returns_by_ply(settings);
     const auto long_repeats = static_cast<float>(settings.long_weight - 1);
@@ -108,7 +109,7 @@ class Trajectory {
     Query query;
     episode.replay([&](std::size_t ply, const State& state, Move move) {
       const Seat seat = game.turn(state);
-      if (ply < first_sampled_ply_ || !sampled_seats[seat]) return;
+      if (ply < first_sampled_ply_ || !sampled[seat]) return;
       const auto add = [&](const State& position, int after, std::span<const Move> moves) {
         if (!moves.empty() && ply < encoding_by_ply_.size() && encoding_by_ply_[ply] >= 0) {
           data.samples.add(encodings_, encoding_by_ply_[ply], 1);
@@ -159,8 +160,67 @@ class Trajectory {
     return data;
   }
 
+  // Each ply since the opening, as numbers: its move, then its note. Moves are counted in the order
+  // of their actions.
+  std::vector<float> save() const {
+    std::vector<float> saved;
+    const auto add = [&](auto... numbers) { (saved.push_back(static_cast<float>(numbers)), ...); };
+    episode.replay([&](std::size_t ply, const State& state, Move played) {
+      if (ply < first_sampled_ply_) return;
+      const MoveList<G> counted = moves_by_action(episode.game(), state);
+      const auto index_of = [&](Move move) {
+        return std::ranges::find(counted, move) - counted.begin();
+      };
+      const Note& note = note_at(ply);
+      add(index_of(played), note.values.has_value(), note.count, note.is_long,
+          note.values_after.size());
+      for (const float value : note.values.value_or(Values())) add(value);
+      for (auto i = note.first; i < note.first + note.count; ++i)
+        add(index_of(moves_[i]), policy_[i]);
+      for (const auto& [index, values] : note.values_after)
+        std::apply([&](auto... each) { add(index, each...); }, values);
+    });
+    return saved;
+  }
+
+  void restore(std::span<const float> saved, std::uint64_t deal_seed) {
+    const auto take = [&] {
+      if (saved.empty()) refuse("a game in it is cut short");
+      return std::exchange(saved, saved.subspan(1))[0];
+    };
+    const auto take_below = [&](std::size_t end) {
+      const float number = take();
+      if (std::isnan(number) || number < 0 || number >= static_cast<float>(end))
+        refuse("a game in it has an illegal move");
+      return static_cast<int>(number);
+    };
+    const auto take_values = [&] {
+      Values values;
+      std::ranges::generate(values, take);
+      return values;
+    };
+    while (!saved.empty()) {
+      episode.deal_if_due(deal_seed);
+      const MoveList<G> counted = moves_by_action(episode.game(), episode.state());
+      const Move played = counted[take_below(counted.size())];
+      const bool has_values = take() != 0;
+      std::vector<Move> moves(take_below(counted.size() + 1));
+      const bool is_long = take() != 0;
+      std::vector<ValueAfter> values_after(take_below(moves.size() + 1));
+      const Values values = take_values();
+      std::vector<float> policy;
+      for (Move& move : moves) {
+        move = counted[take_below(counted.size())];
+        policy.push_back(take());
+      }
+      for (ValueAfter& after : values_after) after = {take_below(moves.size()), take_values()};
+      note(has_values ? std::optional(values) : std::nullopt, moves, policy);
+      if (is_long) note_long_search(std::move(values_after));
+      episode.play(played);
+    }
+  }
+
   Episode<G> episode;
-  std::bitset<max_seats> sampled_seats = std::bitset<max_seats>().set();
 
  private:
   struct Note {
@@ -183,8 +243,9 @@ class Trajectory {
       plies.push_back({game.turn(state), note_at(ply).values});
       if (note_at(ply).is_long) plies.back().lambda = settings.long_lambda;
     });
+    const Result result = is_over(game, episode.state()) ? game.result(episode.state()) : drawn;
     return (HiddenGame<G> ? lambda_returns_by_seat : lambda_returns)(
-        plies, values_of(game, game.result(episode.state())), static_cast<float>(settings.lambda));
+        plies, values_of(game, result), static_cast<float>(settings.lambda));
   }
 
   std::size_t first_sampled_ply_ = 0;

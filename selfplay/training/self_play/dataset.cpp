@@ -5,15 +5,16 @@
 #include <set>
 #include <unordered_set>
 
+#include "outback/engine/base/display.hpp"
 #include "outback/engine/base/error.hpp"
 #include "outback/engine/base/files.hpp"
 #include "outback/engine/base/text.hpp"
-#include "outback/selfplay/cluster/shared_jobs.hpp"
+#include "outback/selfplay/cluster/jobs.hpp"
 #include "outback/selfplay/games/openings.hpp"
 #include "outback/selfplay/storage/run_folder.hpp"
 #include "outback/selfplay/storage/shard.hpp"
 #include "outback/selfplay/training/plan.hpp"
-#include "outback/selfplay/training/self_play/mixed_rules.hpp"
+#include "outback/selfplay/training/self_play/player.hpp"
 #include "outback/selfplay/training/self_play/service.hpp"
 
 namespace outback {
@@ -44,10 +45,10 @@ TrainSettings default_settings(const AnyGame& game, const std::string& opening, 
 
 // Who plays and how, as a shard's metadata has it.
 struct Source {
-  std::string players;   // the bots, the seed and the openings
+  Identity players;      // the bots, the seed and the openings
   std::string settings;  // those that differ from the defaults
 
-  std::string text() const { return players + ", as in training" + settings; }
+  Identity whole() const { return {players.text + ", as in training" + settings, players.parts}; }
 };
 
 std::pair<SelfPlayPlan, Source> make_plan(const AnyGame& game, const DatasetRequest& request) {
@@ -60,7 +61,6 @@ std::pair<SelfPlayPlan, Source> make_plan(const AnyGame& game, const DatasetRequ
              quote(assignment));
   }
   SelfPlayPlan plan{TrainSettings()};
-  std::vector<std::string> identities;
   std::set<std::string> changed;
   for (const BotConfig& bot : request.partners) {
     const TrainSettings defaults = plan.settings =
@@ -70,7 +70,6 @@ std::pair<SelfPlayPlan, Source> make_plan(const AnyGame& game, const DatasetRequ
     const auto& search = plan.settings.search;
     plan.recorded.push_back(
         searches_a_tree(bot.kind) ? with_search_defaults(bot, search, search.sims) : bot);
-    identities.push_back(bot.identity);
     for (const auto& [key, before, after] : plan.settings.changes_since(defaults)) {
       if (shapes_games(key) && key != "play.openings")
         changed.insert(formatted(", {}={}", key, after));
@@ -80,20 +79,10 @@ std::pair<SelfPlayPlan, Source> make_plan(const AnyGame& game, const DatasetRequ
   const std::string& file = plan.settings.play.openings;
   if (!file.empty()) plan.openings = read_openings(game, file);
   const Openings openings(game, file.empty() ? request.opening : file);
-  Source source{formatted("{}, seed {}, openings {}", join(identities, " + "), plan.settings.seed,
-                          openings.identity()),
-                join(changed, "")};
+  Source source{identity_of(plan.recorded), join(changed, "")};
+  source.players.text +=
+      formatted(", seed {}, openings {}", plan.settings.seed, openings.identity());
   return {std::move(plan), std::move(source)};
-}
-
-// Searches on the clock cannot take turns.
-int games_at_once(const SelfPlayPlan& plan) {
-  if (std::ranges::any_of(plan.recorded,
-                          [](const BotConfig& bot) { return bot.budget.ms.has_value(); }))
-    return 1;
-  return plan.settings.games_in_flight(std::ranges::any_of(plan.recorded, [](const BotConfig& bot) {
-    return bot.network && bot.network->prefers_batches();
-  }));
 }
 
 // The shards in a folder, to which games are added in order.
@@ -105,15 +94,21 @@ class DatasetWriter {
   };
 
   DatasetWriter(const AnyGame& game, std::filesystem::path folder, const Source& source)
-      : signature_(game.facts().signature), folder_(std::move(folder)), source_(source.text()) {
+      : signature_(game.facts().signature),
+        folder_(std::move(folder)),
+        source_(source.whole().stored()) {
     for (const auto& [first, path] : list_shards(folder_)) {
       const ShardInfo shard = read_shard(path);
+      if (shard.signature.rules != signature_.rules) {
+        refuse("{} holds games of {}, not of {}: name another folder", quote(folder_.string()),
+               quote(shard.signature.rules), quote(signature_.rules));
+      }
+      const Identity stored = Identity::from_stored(shard.source);
       // Older shards name the players alone.
-      if ((shard.source != source_ && shard.source != source.players) ||
-          shard.signature.rules != signature_.rules) {
-        refuse("{} holds games of {} from {}, not of {} from {}: name another folder",
-               quote(folder_.string()), quote(shard.signature.rules), quote(shard.source),
-               quote(signature_.rules), quote(source_));
+      if (const auto change = source.whole().change_since(stored);
+          change && source.players.change_since(stored)) {
+        refuse("{} holds games from another source: {}. Name another folder",
+               quote(folder_.string()), *change);
       }
       stored_.push_back({shard.first_game, shard.first_game + shard.games});
       held_.games += shard.games;
@@ -199,49 +194,50 @@ class Variety {
 
 }  // namespace
 
-Dataset write_dataset(const AnyGame& game, const DatasetRequest& request,
-                      const DatasetObserver& observer) {
+Dataset write_dataset(const AnyGame& game, const DatasetRequest& request, Observer& observer) {
   const auto [plan, source] = make_plan(game, request);
   const RunFolder folder{request.folder};
   const FolderLock lock(folder.root);
   if (std::filesystem::exists(folder.state()))
     refuse("{} holds a training run: name another folder", quote(folder.root.string()));
   DatasetWriter writer(game, folder.data(), source);
-  if (request.coordinator != nullptr) set_up_self_play(*request.coordinator, game, plan, "cpu");
+  InFlight in_flight = plan.in_flight(game, nullptr, request.threads);
+  in_flight.games = static_cast<int>(std::clamp<std::int64_t>(
+      (request.games - writer.games()) / request.threads, 1, in_flight.games));
+  if (request.coordinator != nullptr)
+    set_up_self_play(*request.coordinator, game, plan, "cpu", in_flight);
 
   Variety variety;
-  const auto keep = [&, before = writer.games()](std::vector<GameData> games) -> Delivery {
-    return [&, before, played = std::move(games)]() mutable {
-      for (GameData& each : played) {
-        variety.add(each.record);
-        writer.add(std::move(each));
-      }
-      observer.progress(writer.games(), before);
+  const auto began = Clock::now();
+  const auto keep = [&, before = writer.games()](GameData data) -> cluster::Delivery {
+    return [&, before, played = std::move(data)]() mutable {
+      variety.add(played.record);
+      writer.add(std::move(played));
+      observer.progress(
+          static_cast<double>(writer.games()) / static_cast<double>(request.games),
+          [&] { return count_text(writer.games(), request.games, before, seconds_since(began)); });
     };
   };
-  std::deque<SelfPlayBatch> workers;
-  for (int i = 0; i < request.threads; ++i) workers.emplace_back(game, plan);
-  const Deadline deadline;  // only an interrupt ends it
+  const Deadline deadline({.stop = request.stop});
+  const auto players = spare_players(game, plan, deadline);
   auto gaps = writer.gaps(request.games);
-  const auto next_job = [&, most = games_at_once(plan)]() -> std::optional<cluster::PortableJob> {
+  const auto next_job = [&]() -> std::optional<cluster::Job> {
     if (gaps.empty()) return std::nullopt;
-    const std::int64_t first = gaps.front().first;
-    const auto count = static_cast<int>(std::min<std::int64_t>(most, gaps.front().end - first));
-    gaps.front().first += count;
+    const std::int64_t number = gaps.front().first++;
     if (gaps.front().first == gaps.front().end) gaps.pop_front();
-    return cluster::PortableJob{
-        [&, first, count](int worker) {
-          return keep(workers[worker].play(nullptr, first, count, deadline));
-        },
-        [first, count] { return pack_self_play_task(first, count); },
-        [&](std::string reply) { return keep(unpack_games(std::move(reply))); }};
+    return cluster::Job{[&, play = self_play_game(players, number)](Questions& questions) {
+                          auto data = play(questions);
+                          return data ? std::optional(keep(std::move(*data))) : std::nullopt;
+                        },
+                        [number] { return pack_self_play_task(number, 1); },
+                        [&](std::string reply) { return keep(unpack_game(std::move(reply))); }};
   };
   try {
-    cluster::share_jobs(request.threads, request.coordinator, deadline, next_job);
+    cluster::run_jobs({request.threads, in_flight, deadline, request.coordinator}, next_job);
   } catch (const Forfeit& forfeit) {
     writer.flush();
     throw std::runtime_error("the bot forfeited a game: " + printable(forfeit.what()));
-  } catch (const std::runtime_error&) {
+  } catch (const std::exception&) {
     writer.flush();
     throw;
   }

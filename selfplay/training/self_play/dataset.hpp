@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "outback/engine/base/error.hpp"
+#include "outback/engine/base/observer.hpp"
 #include "outback/selfplay/cluster/coordinator.hpp"
-#include "outback/selfplay/training/self_play/batch.hpp"
+#include "outback/selfplay/training/self_play/player.hpp"
 
 namespace outback {
 
@@ -18,6 +18,7 @@ struct DatasetRequest {
   std::vector<std::string> assignments{};  // key=value, which override the config
   int threads = 1;
   cluster::Coordinator* coordinator = nullptr;
+  const std::atomic<bool>* stop = nullptr;  // another thread can end the work through this
 };
 
 // A folder of shards.
@@ -27,14 +28,8 @@ struct Dataset {
   std::vector<std::string> files;
 };
 
-struct DatasetObserver {
-  std::function<void(std::int64_t held, std::int64_t held_before)> progress;
-  Warn warning;
-};
-
 // Plays the games that the folder lacks, as a training run would, and returns what it then holds.
 // An interrupt saves and returns too.
-Dataset write_dataset(const AnyGame& game, const DatasetRequest& request,
-                      const DatasetObserver& observer);
+Dataset write_dataset(const AnyGame& game, const DatasetRequest& request, Observer& observer);
 
 }  // namespace outback

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "outback/nn/network.hpp"
+#include "outback/nn/inference/network.hpp"
 #include "outback/selfplay/training/settings.hpp"
 
 namespace outback {

@@ -22,10 +22,12 @@ struct SelfPlaySetup {
   cluster::PortableBots against;
   cluster::PortableBots fixed_partner;
   std::string device;
+  InFlight in_flight;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(game, settings, openings, recorded, against, fixed_partner, device);
+    archive(game, settings, openings, recorded, against, fixed_partner, device, in_flight.games,
+            in_flight.overlaps);
   }
 };
 
@@ -40,12 +42,16 @@ class SelfPlayService final : public cluster::Service {
               cluster::make_bots(*game_, setup.against),
               cluster::make_bots(*game_, setup.fixed_partner)},
         device_(setup.device),
-        deadline_(deadline) {
+        players_(spare_players(*game_, plan_, deadline)),
+        streams_([this, shape = setup.in_flight] {
+          return std::make_unique<SelfPlayStream>(players_, plan_.settings, shape, weights_);
+        }) {
     plan_.settings.read(setup.settings, game_->facts().name);
   }
 
-  Handler handler() override {
-    return plan_.recorded.empty() ? training_handler() : dataset_handler();
+  Work begin(std::string task) override {
+    const auto [first, count] = cluster::from_bytes<SelfPlayTask>(std::move(task));
+    return plan_.recorded.empty() ? training_games(first, count) : dataset_game(first);
   }
 
   void update(std::string&& bytes) override {
@@ -62,26 +68,22 @@ class SelfPlayService final : public cluster::Service {
   }
 
  private:
-  Handler dataset_handler() const {
-    return [this, batch = std::make_shared<SelfPlayBatch>(*game_, plan_)](std::string task) {
-      const auto [first, count] = cluster::from_bytes<SelfPlayTask>(std::move(task));
-      const auto games = batch->play(nullptr, first, count, deadline_);
-      if (games.empty()) throw Interrupted();
-      return cluster::Reply{.games = count, .bytes = cluster::to_bytes(games)};
+  Work dataset_game(std::int64_t number) const {
+    return [game = self_play_game(players_, number)](
+               Questions& questions) -> std::optional<cluster::Reply> {
+      const auto data = game(questions);
+      if (!data) return std::nullopt;
+      return cluster::Reply{.games = 1, .bytes = cluster::to_bytes(*data)};
     };
   }
 
-  Handler training_handler() const {
-    const auto number = std::make_shared<std::int64_t>();
-    const auto stream = std::make_shared<SelfPlayStream>(
-        *game_, plan_, plan_.settings.games_in_flight(), weights_, [number] { return (*number)++; },
-        deadline_.stop());
-    return [number, stream](std::string task) {
-      const auto [first, count] = cluster::from_bytes<SelfPlayTask>(std::move(task));
-      *number = first;
+  // The stream has a flight of its own, which outlasts the task.
+  Work training_games(std::int64_t first, int count) const {
+    return [stream = streams_.take(), next = first, count](Questions& /*questions*/) mutable {
       std::vector<PlayedGame> games;
       while (std::ssize(games) < count)
-        std::ranges::move(stream->advance(), std::back_inserter(games));
+        std::ranges::move(stream->advance([&] { return UnfinishedGame{next++}; }),
+                          std::back_inserter(games));
       return cluster::Reply{.games = std::ssize(games), .bytes = cluster::to_bytes(games)};
     };
   }
@@ -89,8 +91,9 @@ class SelfPlayService final : public cluster::Service {
   std::shared_ptr<const AnyGame> game_;
   SelfPlayPlan plan_;
   std::string device_;
-  Deadline deadline_;
   Latest<PlayingWeights> weights_;
+  Spares<SelfPlayer> players_;
+  Spares<SelfPlayStream> streams_;
   PastNetworks past_;
   std::int64_t last_checkpoint_ = 0;
 };
@@ -106,7 +109,7 @@ const cluster::ServiceEntry self_play_service{
     }};
 
 void set_up_self_play(cluster::Coordinator& coordinator, const AnyGame& game,
-                      const SelfPlayPlan& plan, const std::string& device) {
+                      const SelfPlayPlan& plan, const std::string& device, InFlight in_flight) {
   const std::string& spec = game.facts().spec;
   const auto portable = [](const std::vector<BotConfig>& bots) {
     cluster::PortableBots recipes;
@@ -119,8 +122,10 @@ void set_up_self_play(cluster::Coordinator& coordinator, const AnyGame& game,
                             portable(plan.recorded),
                             portable(plan.against),
                             portable(plan.fixed_partner),
-                            device};
-  coordinator.set_up({std::string(self_play_service.name), cluster::to_bytes(setup)});
+                            device,
+                            in_flight};
+  coordinator.set_up({std::string(self_play_service.name), cluster::to_bytes(setup)}, 1,
+                     plan.recorded.empty() ? InFlight() : in_flight);
 }
 
 std::shared_ptr<const std::string> pack_weights(const Model& model) {
@@ -135,8 +140,6 @@ std::vector<PlayedGame> unpack_played_games(std::string reply) {
   return cluster::from_bytes<std::vector<PlayedGame>>(std::move(reply));
 }
 
-std::vector<GameData> unpack_games(std::string reply) {
-  return cluster::from_bytes<std::vector<GameData>>(std::move(reply));
-}
+GameData unpack_game(std::string reply) { return cluster::from_bytes<GameData>(std::move(reply)); }
 
 }  // namespace outback

@@ -4,47 +4,42 @@
 
 namespace outback {
 
-SelfPlayStream::SelfPlayStream(const AnyGame& game, const SelfPlayPlan& plan, int games_in_flight,
-                               const Latest<PlayingWeights>& latest,
-                               std::function<std::int64_t()> next_number,
-                               const std::atomic<bool>* stop)
-    : settings_(plan.settings),
-      batch_(game, plan),
-      capacity_(games_in_flight),
-      latest_(latest),
-      next_number_(std::move(next_number)),
-      stop_(stop) {}
+SelfPlayStream::SelfPlayStream(const Spares<SelfPlayer>& players, const TrainSettings& settings,
+                               InFlight in_flight, const Latest<PlayingWeights>& latest)
+    : players_(players), settings_(settings), latest_(latest), flight_(in_flight) {}
 
-void SelfPlayStream::refill() {
-  weights_ = latest_.get();
-  while (batch_.in_flight() < capacity_) {
-    const std::int64_t number = next_number_();
-    weights_games_[number] = weights_->games;
-    batch_.begin(number, stop_,
-                 weights_->past ? weights_->past->rival_in(number, settings_) : nullptr);
-  }
+void SelfPlayStream::begin(const UnfinishedGame& game) {
+  const auto player = players_.take();
+  playing_[game.number] = player;
+  player->use(weights_->network);
+  player->begin(game, weights_->past ? weights_->past->rival_in(game.number, settings_) : nullptr);
+  flight_.add([this, player, weights_games = weights_->games](Questions& questions) {
+    player->use(weights_->network);
+    auto data = player->advance(questions);
+    if (!data) return false;
+    playing_.erase(data->record.number);
+    finished_.push_back({std::move(*data), weights_games});
+    return true;
+  });
 }
 
-std::vector<PlayedGame> SelfPlayStream::advance() {
-  // Enough to dwarf the cost of the call, and few enough that the thread is soon free to learn.
-  constexpr int leaves_at_once = 24;
-  if (Deadline({.stop = stop_}).passed()) throw Interrupted();
+std::vector<PlayedGame> SelfPlayStream::advance(const std::function<UnfinishedGame()>& next) {
   const auto began = Clock::now();
-  if (batch_.in_flight() < capacity_) refill();
-  std::vector<GameData> finished;
-  for (int leaves = 0; leaves < leaves_at_once && finished.empty(); leaves += capacity_) {
-    batch_.advance(weights_->network.get(), finished);
-    effort_.leaves += batch_.in_flight();
-    effort_.batches += batch_.in_flight() > 0 ? 1 : 0;
-  }
+  if (flight_.has_room()) weights_ = latest_.get();
+  while (flight_.has_room()) begin(next());
+  const auto [leaves, calls] = flight_.advance().answered();
+  effort_.leaves += leaves;
+  effort_.batches += calls;
   effort_.seconds += seconds_since(began);
+  if (!finished_.empty()) finished_[0].effort = std::exchange(effort_, {});
+  return take_finished();
+}
 
-  std::vector<PlayedGame> played;
-  for (GameData& game : finished) {
-    const std::int64_t weights_games = weights_games_.extract(game.record.number).mapped();
-    played.push_back({std::move(game), weights_games, std::exchange(effort_, {})});
-  }
-  return played;
+std::vector<UnfinishedGame> SelfPlayStream::unfinished() const {
+  std::vector<UnfinishedGame> games;
+  games.reserve(playing_.size());
+  for (const auto& [number, player] : playing_) games.push_back(player->save());
+  return games;
 }
 
 }  // namespace outback

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "outback/engine/base/latest.hpp"
-#include "outback/selfplay/training/self_play/batch.hpp"
 #include "outback/selfplay/training/self_play/past_networks.hpp"
+#include "outback/selfplay/training/self_play/player.hpp"
 
 namespace outback {
 
@@ -23,7 +23,7 @@ struct PlayedGame {
   struct Effort {
     double seconds = 0;
     std::int64_t leaves = 0;
-    std::int64_t batches = 0;
+    double batches = 0;
   };
 
   GameData data;
@@ -35,27 +35,28 @@ struct PlayedGame {
 // stay full, and that is also when the newest weights are taken up.
 class alignas(64) SelfPlayStream {
  public:
-  // A game's number is its seed. The references must outlive the stream.
-  SelfPlayStream(const AnyGame& game, const SelfPlayPlan& plan, int games_in_flight,
-                 const Latest<PlayingWeights>& latest, std::function<std::int64_t()> next_number,
-                 const std::atomic<bool>* stop);
+  // The references must outlive the stream.
+  SelfPlayStream(const Spares<SelfPlayer>& players, const TrainSettings& settings,
+                 InFlight in_flight, const Latest<PlayingWeights>& latest);
 
-  // Plays for a few evaluations, and returns the games that have ended. Throws Interrupted once
-  // `stop` is set.
-  std::vector<PlayedGame> advance();
+  // Plays for a few evaluations, and returns the games that have ended. `next` gives those to
+  // start. Throws Interrupted once the players' deadline has passed.
+  std::vector<PlayedGame> advance(const std::function<UnfinishedGame()>& next);
+  // After a stop: any that ended in the last call, and those in flight.
+  std::vector<PlayedGame> take_finished() { return std::exchange(finished_, {}); }
+  std::vector<UnfinishedGame> unfinished() const;
 
  private:
-  void refill();
+  void begin(const UnfinishedGame& game);
 
+  const Spares<SelfPlayer>& players_;
   const TrainSettings& settings_;
-  SelfPlayBatch batch_;
-  int capacity_;
   const Latest<PlayingWeights>& latest_;
-  std::function<std::int64_t()> next_number_;
-  const std::atomic<bool>* stop_;
   std::shared_ptr<const PlayingWeights> weights_;
-  std::map<std::int64_t, std::int64_t> weights_games_;  // by the number of a game in flight
+  std::map<std::int64_t, std::shared_ptr<SelfPlayer>> playing_;  // by the game's number
+  std::vector<PlayedGame> finished_;
   PlayedGame::Effort effort_;
+  Flight flight_;
 };
 
 }  // namespace outback

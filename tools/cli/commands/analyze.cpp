@@ -33,7 +33,7 @@ void print_table(const Analysis& analysis, double seconds) {
   constexpr std::size_t most_rows = 10;
   constexpr std::size_t longest_line = 4;
   std::vector<std::vector<std::string>> rows{{"move", "visits", "value", "prior", "then"}};
-  for (const auto& candidate : analysis.candidates) {
+  for (const auto& candidate : analysis.candidates.get()) {
     if (rows.size() > most_rows) break;
     const auto line = std::span(candidate.line).subspan(candidate.line.empty() ? 0 : 1);
     rows.push_back(

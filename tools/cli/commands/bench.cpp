@@ -6,6 +6,7 @@
 #include "outback/selfplay/bench/baseline.hpp"
 #include "outback/selfplay/bench/benchmarks.hpp"
 #include "outback/selfplay/bots/bots.hpp"
+#include "outback/selfplay/games/race_plan.hpp"
 #include "outback/selfplay/storage/run_folder.hpp"
 #include "outback/tools/cli/commands/commands.hpp"
 #include "outback/tools/cli/output.hpp"
@@ -28,7 +29,7 @@ std::vector<const BenchRow*> chosen_rows(const Arguments& arguments) {
   std::vector<std::string_view> names;
   for (const BenchRow& row : bench_rows) {
     names.push_back(row.name);
-    if (all && (has_torch() || !row.learns)) rows.push_back(&row);
+    if (all) rows.push_back(&row);
   }
   for (const std::string& list : arguments.all("--what")) {
     for (const auto name : split(list, ',')) {
@@ -38,6 +39,19 @@ std::vector<const BenchRow*> chosen_rows(const Arguments& arguments) {
       rows.push_back(row);
     }
   }
+  return rows;
+}
+
+// A row that does not suit the game is left out, or refused if both were named.
+std::vector<const BenchRow*> rows_for(const AnyGame::Facts& game, const Arguments& arguments) {
+  std::vector<const BenchRow*> rows = chosen_rows(arguments);
+  if (arguments.has("--what") && arguments.has("GAME")) {
+    for (const BenchRow* row : rows) {
+      if (row->part == Engine::solver) require_solvable(game);
+      if (row->part == Engine::plans) require_plannable(game);
+    }
+  }
+  std::erase_if(rows, [&](const BenchRow* row) { return !row->suits(game); });
   return rows;
 }
 
@@ -109,11 +123,13 @@ int bench_main(const Arguments& arguments) {
     const auto game = make_game(arguments.games(), spec);
     std::optional<Model> model;
     if (const auto path = arguments.find("--model")) {
-      model = Model::load(find_model(*path, false), game->facts().signature);
+      model = Model::load(find_model(*path), game->facts().signature);
     }
-    if (const auto text = arguments.find("--bot")) bot = parse_bot(*game, *text);
-    benches.try_emplace(game->facts().spec, game, arguments.seed(), model);
-    for (const BenchRow* row : chosen_rows(arguments)) {
+    if (const auto text = arguments.find("--bot"))
+      bot = parse_bot(*game, *text, arguments.device());
+    benches.try_emplace(game->facts().spec, game, arguments.seed(), model, arguments.device());
+    for (const BenchRow* row : rows_for(game->facts(), arguments)) {
+      if (row->learns && model && model->shape.is_module()) continue;  // only Python trains one
       const int each = row == &bot_row ? bot->search.threads : 1;
       for (const int threads : thread_counts(std::max(1, arguments.threads() / each))) {
         cases.push_back({game->facts().spec, row, threads});
@@ -155,12 +171,13 @@ Command bench_command() {
           {{"GAME", "The game to measure (default: each)"},
            {"--time", "For each row (default: 1s)", "T"},
            {"--what",
-            "Only these rows: playouts, plies, movegen, features, evals, sims, net-sims, selfplay, "
-            "samples",
+            "Only these rows: playouts, plies, movegen, features, evals, sims, net-sims, solver, "
+            "plans, selfplay, batches, fed, samples",
             "ROW", Need::any_number},
            {"--bot", "Time this bot's moves, in games against itself", "BOT"},
            {"--baseline", "Give each rate as a ratio to this earlier --json output", "FILE"},
-           {"--model", "A model file or run folder (default: an untrained network)", "MODEL"}},
+           {"--model", "A model file or run folder (default: an untrained network)", "MODEL"},
+           device_option},
           bench_main};
 }
 

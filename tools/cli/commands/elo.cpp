@@ -1,6 +1,7 @@
+#include "outback/selfplay/arena/match_report.hpp"
 #include "outback/tools/cli/commands/commands.hpp"
+#include "outback/tools/cli/contest_options.hpp"
 #include "outback/tools/cli/output.hpp"
-#include "outback/tools/cli/tournament_console.hpp"
 
 namespace outback::cli {
 namespace {

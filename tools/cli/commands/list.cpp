@@ -32,10 +32,12 @@ void list(std::string_view kind, std::string_view heading, std::span<const Entry
 void list_tuned_keys(const Arguments& arguments, const GameEntry& entry) {
   const auto game = make_game(arguments.games(), entry.name);
   std::vector<std::string> words;
-  for (const SearchKey& key : search_keys()) {
-    const std::string value = key.text(game->facts().sparse_search);
-    if (value == key.text(network_search(false))) continue;
-    words.push_back(formatted("{}={}", bot_key_name(key), value));
+  SearchSettings tuned = game->facts().sparse_search;
+  SearchSettings usual = network_search(false);
+  const auto defaults = bot_settings(usual);
+  for (const Setting& each : bot_settings(tuned)) {
+    if (each.value() != find_setting(defaults, each.key).value())
+      words.push_back(formatted("{}={}", each.key, each.text()));
   }
   if (!words.empty()) print_text(formatted("  in {}, net has {}", entry.name, join(words, ",")));
 }

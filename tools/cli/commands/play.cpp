@@ -25,9 +25,9 @@ std::string numbered_list(std::span<const std::string> moves) {
 }
 
 // The conversation with the person, in text or in JSON.
-class Console {
+class TerminalGame {
  public:
-  Console(HumanGame& human_game, bool json) : human_game_(human_game), json_(json) {}
+  TerminalGame(HumanGame& human_game, bool json) : human_game_(human_game), json_(json) {}
 
   void run() {
     if (!json_) print_text(formatted("{}{}", introduction(), help_text));
@@ -69,7 +69,8 @@ class Console {
 
   std::string advice(const Analysis& hint) const {
     std::string text = formatted(
-        "{} ({}).", human_game_.view()->story(hint.move, human_game_.seat()).advice, hint.move);
+        "{} ({}).", human_game_.view()->display().story(hint.move, human_game_.seat()).advice,
+        hint.move);
     if (hint.proven && hint.proven->outcome == Proven::Outcome::win)
       return text + " That wins, whatever they do.";
     return hint.value ? formatted("{} Your chance of winning is about {:.0f}%.", text,
@@ -166,7 +167,7 @@ int play_main(const Arguments& arguments) {
   const BotConfig rival = factory.bot(arguments.find("--bot").value_or(house_bot(*game)));
   const auto partner = arguments.find("--partner");
   // Not the deal that `show` and `analyze` would lay open.
-  const std::uint64_t seed = hash_of(arguments.seed(), Stream::opening);
+  const std::uint64_t seed = hash_of(arguments.seed_for_people(), Stream::opening);
   HumanGame human_game(
       {.game = game,
        .start =
@@ -175,7 +176,7 @@ int play_main(const Arguments& arguments) {
        .seat = static_cast<Seat>(arguments.integer("--seat", 0, facts.seats - 1).value_or(0)),
        .rival = rival,
        .partner = partner ? factory.bot(*partner) : rival});
-  Console(human_game, arguments.json()).run();
+  TerminalGame(human_game, arguments.json()).run();
   return exit_done;
 }
 

@@ -21,17 +21,14 @@ int selfplay_main(const Arguments& arguments) {
       .threads = arguments.threads(),
       .coordinator = arguments.coordinator()};
 
-  Progress progress;
-  const auto show = [&](std::int64_t held, std::int64_t before) {
-    progress.update(static_cast<double>(held) / static_cast<double>(request.games),
-                    [&] { return progress.count_text(held, request.games, before); });
-  };
-  const Dataset dataset = write_dataset(*game, request, {show, warn});
+  const auto began = Clock::now();
+  Console console;
+  const Dataset dataset = write_dataset(*game, request, console);
 
   if (arguments.json()) {
     print({{"games", dataset.games},
            {"samples", dataset.samples},
-           {"seconds", figure(progress.seconds())},
+           {"seconds", figure(seconds_since(began))},
            {"files", dataset.files}});
   } else {
     print_text(formatted("{} games and {} samples are in {}", with_commas(dataset.games),

@@ -53,11 +53,15 @@ void step_through(const Arguments& arguments, const GameRecord& record) {
         waits = read_line(std::cin, ignored, 0);
       });
   if (ply < std::ssize(record.moves)) return;
+  const bool ended_early =
+      last->result() == unfinished && record.forfeiter < 0 && last->is_stand_off();
   GameRecord replayed;
-  replayed.set_result(last->result(), game->facts().seats, game->facts().teams);
+  replayed.set_result(ended_early ? drawn : last->result(), game->facts().seats,
+                      game->facts().teams);
   if (record.forfeiter < 0 && replayed.result != record.result)
     refuse("its moves do not lead to its result");
-  if (!arguments.json()) print_text(ending_text(record));
+  if (!arguments.json())
+    print_text(ended_early ? "Self-play ended this stand-off as a draw." : ending_text(record));
 }
 
 void show_record(const Arguments& arguments) {
@@ -68,6 +72,7 @@ void show_record(const Arguments& arguments) {
   RecordReader reader(arguments.text("--record"));
   for (std::int64_t games = 0; games < wanted; ++games) {
     if (!reader.next()) refuse("{} holds only {} games", quote(arguments.text("--record")), games);
+    in_context(reader.context(), [&] { reader.record(false); });  // or the count would be wrong
   }
   in_context(reader.context(), [&] { step_through(arguments, reader.record(true)); });
 }

@@ -1,5 +1,6 @@
 #include "outback/selfplay/study/study.hpp"
 
+#include "outback/selfplay/arena/luck.hpp"
 #include "outback/selfplay/study/folder.hpp"
 #include "outback/tools/cli/commands/commands.hpp"
 #include "outback/tools/cli/output.hpp"
@@ -11,29 +12,24 @@ namespace {
 
 int study_main(const Arguments& arguments) {
   const auto game = arguments.game();
-  StudyRequest request{.training = read_train_request(arguments, *game),
+  StudyRequest request{.training = read_train_request(arguments),
                        .varied = arguments.all("--vary"),
                        .bot = arguments.find("--bot"),
                        .versus = arguments.all("--versus"),
-                       .scoring = read_scoring(arguments, *game)};
+                       .scoring = scoring_for(*game, arguments.has(correct_luck_option.name))};
   request.seeds = static_cast<int>(
       arguments.integer("--seeds", 1, StudyPlan::most_runs).value_or(request.seeds));
-  request.rating_games =
-      arguments.integer("--rating-games", 1, 10'000'000).value_or(request.rating_games);
+  request.rating_games = arguments.integer("--rating-games", 1, StudyRequest::most_rating_games)
+                             .value_or(request.rating_games);
   const StudyFolder folder{request.training.folder};
   if (folder.root.empty()) refuse("say where the study goes, as in --out runs/study");
 
   BotFactory factory(*game, bot_options(arguments));
-  std::optional<Progress> progress;
-  double last_done = 2;
-  const auto show = [&](double done, const std::string& text) {
-    if (done < std::exchange(last_done, done)) progress.emplace();  // it is other work now
-    progress->update(done, [&] { return text; });
-  };
-  const StudyFindings findings = run_study(request, factory, arguments.host().stop, {show, warn});
-  progress.reset();
+  std::atomic<bool> stop = false;
+  Console console;
+  const StudyFindings findings = run_study(request, factory, stop, console);
   if (arguments.json()) {
-    arguments.print_result(findings.json());
+    print(findings.json());
   } else {
     print_text(formatted("{}The table is in {}, and the learning curves are in {}",
                          findings.table(), printable(folder.table().string()),

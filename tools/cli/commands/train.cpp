@@ -7,34 +7,9 @@
 namespace outback::cli {
 namespace {
 
-class Display final : public TrainObserver {
- public:
-  explicit Display(const Host& host) : host_(host) {}
-
-  void progress(const Status& status) override {
-    progress_.update(status.done, [&] {
-      std::string pace =
-          formatted("{} games, {} sims/s", abbreviated(static_cast<double>(status.counters.games)),
-                    abbreviated(status.sims_per_second));
-      if (status.losses.value_loss + status.losses.policy_loss == 0) return pace;  // no step yet
-      return formatted("{}, loss {:.3f} value {:.2f} policy", pace, status.losses.value_loss,
-                       status.losses.policy_loss);
-    });
-  }
-  void notice(const std::string& text) override { cli::notice(text); }
-  void warning(const std::string& text) override { warn(text); }
-  void metrics(const std::string& line) override {
-    if (host_.on_metrics) host_.on_metrics(line);
-  }
-
- private:
-  const Host& host_;
-  Progress progress_;
-};
-
 int train_main(const Arguments& arguments) {
   const auto game = arguments.game();
-  TrainRequest request = read_train_request(arguments, *game);
+  TrainRequest request = read_train_request(arguments);
   if (arguments.has(correct_luck_option.name))
     request.assignments.emplace_back("ladder.correct_luck=true");
   if (arguments.has("--dry-run")) {
@@ -49,19 +24,10 @@ int train_main(const Arguments& arguments) {
     refuse("say how long to train, as in --time 10m or --games 10000");
   }
 
-  Display display(arguments.host());
-  const Counters totals = train(*game, request, display);
-  const std::string model = RunFolder{request.folder}.latest().string();
-  if (arguments.json()) {
-    arguments.print_result({{"games", totals.games},
-                            {"samples", totals.samples},
-                            {"seconds", figure(totals.seconds)},
-                            {"model", model}});
-  } else {
-    print_text(formatted("{} games and {} samples in {}. The model is {}",
-                         with_commas(totals.games), with_commas(totals.samples),
-                         duration_text(totals.seconds), printable(model)));
-  }
+  Console console;
+  const Counters totals = train(*game, request, console);
+  const Report report = training_report(request, totals);
+  print_text(arguments.json() ? report.json : report.text);
   return exit_done;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "outback/selfplay/arena/entrants.hpp"
+#include "outback/selfplay/arena/luck.hpp"
 #include "outback/selfplay/arena/tuner.hpp"
 #include "outback/tools/cli/bot_options.hpp"
 #include "outback/tools/cli/commands/commands.hpp"
@@ -15,8 +16,8 @@ std::vector<TunedKey> read_tuned_keys(const Arguments& arguments, const BotConfi
   for (const std::string& text : arguments.all("--key")) {
     const TunedKey tuned =
         in_context("--key " + quote(text), [&] { return TunedKey::parse(text, bot); });
-    if (std::ranges::count(keys, tuned.key, &TunedKey::key) > 0)
-      refuse("--key names {} twice", bot_key_name(*tuned.key));
+    if (std::ranges::count(keys, tuned.name, &TunedKey::name) > 0)
+      refuse("--key names {} twice", tuned.name);
     keys.push_back(tuned);
   }
   if (keys.empty()) refuse("name a key to tune, as in --key c");
@@ -35,13 +36,19 @@ int tune_main(const Arguments& arguments) {
   std::int64_t played = 0;
   int status = exit_done;
   try {
+    const PlayOptions options{
+        .openings = Openings(*game, arguments.find("--opening").value_or("random")),
+        .seed = arguments.seed(),
+        .threads = factory.game_threads(),
+        .scoring = scoring_for(*game, arguments.has(correct_luck_option.name))};
     Progress progress;
-    tune(*game, bot, keys, games, play_options(arguments, factory),
+    tune(*game, bot, keys, games, options,
          [&](std::int64_t so_far, std::span<const TunedKey> best) {
            keys.assign(best.begin(), best.end());
            played = so_far;
            progress.update(static_cast<double>(played) / static_cast<double>(games), [&] {
-             return progress.count_text(played, games) + ", " + printable(tuned_text(bot, keys));
+             return count_text(played, games, 0, progress.seconds()) + ", " +
+                    printable(tuned_text(bot, keys));
            });
          });
   } catch (const Interrupted&) {
@@ -52,7 +59,7 @@ int tune_main(const Arguments& arguments) {
   Json listed = Json::array();
   std::vector<std::vector<std::string>> rows{{"key", "start", "step", "tuned"}};
   for (const TunedKey& each : keys) {
-    const std::string name(bot_key_name(*each.key));
+    const std::string& name = each.name;
     const double value = each.allowed(each.value);
     listed.push_back(
         {{"name", name}, {"start", each.start}, {"step", each.step}, {"value", value}});
@@ -60,7 +67,7 @@ int tune_main(const Arguments& arguments) {
                     formatted("{:.4g}", value)});
   }
   if (arguments.json()) {
-    arguments.print_result({{"bot", tuned}, {"games", played}, {"keys", listed}});
+    print({{"bot", tuned}, {"games", played}, {"keys", listed}});
   } else {
     print_text(formatted(
         "{}\nAfter {} games: {}\nTo see if it is stronger, play a match with another --seed.",

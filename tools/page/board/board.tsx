@@ -7,7 +7,7 @@ import { seatName } from "./drawings";
 import { type Click, type Layout, lookIn, pieceId, pointsOf, translate } from "./layout";
 import { Badges, Captures, type Marks, MarkTrails, Threats } from "./marks";
 import { type Motion, Mover } from "./motion";
-import { clickNearest } from "./navigation";
+import { useTaps } from "./navigation";
 import type { Picker } from "./picker";
 import { Shape } from "./shape";
 import { Trail } from "./trail";
@@ -147,6 +147,7 @@ function Targets(props: Props & { onHover: (id?: string) => void }): JSX.Element
 export function Board(props: Props): JSX.Element {
   const { layout, scene, picker, recent, motion, marks, onMove } = props;
   const [hovered, setHovered] = useState<string>();
+  const taps = useTaps();
   const planned = [...picker.chosen, ...picker.next.filter(({ id }) => id === hovered)]
     .filter(isTarget)
     .map(({ path }) => path);
@@ -156,7 +157,8 @@ export function Board(props: Props): JSX.Element {
   const attended = picker.clear ? [] : (last?.paths ?? []);
   const hasRivals = picker.rivals.length > 0;
   const shown = hasRivals ? { offers: picker.rivals } : !motion && marks;
-  const isChoosing = picker.clear !== undefined && !hasRivals;
+  // A letter on a square that is on offer would play its own move in place of the chosen one.
+  const covered = picker.clear ? picker.next.filter(isTarget).map(({ path }) => path) : [];
   const landed = motion ? recent.slice(0, -1) : recent;
   const { x, y, width, height } = layout.box;
   return (
@@ -166,7 +168,7 @@ export function Board(props: Props): JSX.Element {
       role="group"
       aria-label={onMove ? "Board. Arrow keys choose, and Enter plays." : "Board"}
       tabindex={onMove && 0}
-      onClick={clickNearest}
+      {...taps}
     >
       {layout.ground(scene, last)}
       {trails(
@@ -176,12 +178,11 @@ export function Board(props: Props): JSX.Element {
       <Captures layout={layout} pieces={landed.flatMap(({ captured }) => captured ?? [])} />
       {attended.map((path) => layout.attendant?.(path))}
       {!hasRivals && trails(planned, "strong")}
-      {shown && !isChoosing && <MarkTrails layout={layout} marks={shown} />}
+      {shown && <MarkTrails layout={layout} marks={shown} />}
       <Pieces {...props} />
       <Threats layout={layout} pieces={picker.threatened} />
-      {shown && isChoosing && <Badges {...{ layout, scene }} offers={shown.offers} />}
       <Targets {...props} onHover={setHovered} />
-      {shown && !isChoosing && <Badges {...{ layout, scene, onMove }} offers={shown.offers} />}
+      {shown && <Badges {...{ layout, scene, covered, onMove }} offers={shown.offers} />}
     </svg>
   );
 }

@@ -55,7 +55,7 @@ function besideTrack(cell: number): Point {
   return cell <= 15 ? { x, y: y + 0.76 } : { x: x - 0.78, y };
 }
 
-function routes({ seat, move, paths, captured }: Gesture): Click[][] {
+function cardFirst({ seat, move, paths, captured }: Gesture): Click[][] {
   const [word = "", rest] = move.split(" ");
   if (word === "fold") return [[{ kind: "action", id: "Fold" }]];
   const card: Click = { kind: "card", id: cardId(word) };
@@ -80,7 +80,20 @@ function routes({ seat, move, paths, captured }: Gesture): Click[][] {
   return [hurtsTeam ? [...clicks, { kind: "action", id: "Send it Home" }] : clicks];
 }
 
-function prompt({ kind }: Click, [card, piece, target]: Click[], game: Game): string {
+/** The piece can also come before its card. */
+function routes(gesture: Gesture): Click[][] {
+  return cardFirst(gesture).flatMap((clicks): Click[][] => {
+    const [card, piece, ...rest] = clicks;
+    if (!card || piece?.kind !== "piece") return [clicks];
+    return [clicks, [{ ...piece, unasked: true }, card, ...rest]];
+  });
+}
+
+function prompt({ kind }: Click, chosen: Click[], game: Game): string {
+  const [card, piece, target] = ["card", "piece", "target"].map((wanted) =>
+    chosen.find((click) => click.kind === wanted),
+  );
+  if (kind === "card" && piece) return "Choose a card to move it. The others cannot.";
   if (kind === "card")
     return "Choose a card to play. Get your pieces and your partner's round to their Safe zones.";
   if (kind === "action")

@@ -15,7 +15,8 @@ export interface Box extends Point {
 
 /** One step in making a move. Steps with the same `id` are the same click. */
 export type Click =
-  | { kind: "card" | "piece"; id: string }
+  /** One that is `unasked` can start a move, but is never prompted for or chosen for the person. */
+  | { kind: "card" | "piece"; id: string; unasked?: true }
   | { kind: "target"; id: string; path: Path; label: string }
   | { kind: "action"; id: string };
 

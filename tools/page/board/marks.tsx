@@ -1,13 +1,17 @@
 // What is drawn over the pieces: an analysis, the ways to a square, and captures.
 
 import type { JSX } from "preact";
-import type { Move, Piece, Scene } from "../answers";
+import type { Move, Path, Piece, Scene } from "../answers";
 import { type Layout, lookIn, type Point, pointsOf, translate } from "./layout";
 import { Trail } from "./trail";
 
 /** A move on offer. Each has a letter, since the numbers on a board are distances. */
 export interface Offer extends Move {
   advice: string;
+  /** Otherwise it goes by its place among the offers. */
+  letter?: string;
+  /** How an analysis rates it, as classes. */
+  standing?: string;
 }
 
 export interface Marks {
@@ -41,17 +45,17 @@ function freePoint({ box }: Layout, end: Point, taken: Point[], room: number): P
 }
 
 export function MarkTrails({ layout, marks }: { layout: Layout; marks: Marks }): JSX.Element {
-  const moves = marks.line?.slice(0, 5) ?? marks.offers;
+  const moves: (Move & { standing?: string })[] = marks.line?.slice(0, 5) ?? marks.offers;
   return (
     <g>
-      {moves.map(({ paths }, nth) =>
+      {moves.map(({ paths, standing = "" }, nth) =>
         paths
           .filter(({ places }) => places.length > 1)
           .map((path, i) => (
             <Trail
               key={`${nth} ${i}`}
               {...{ layout, path }}
-              kind={`${marks.line ? "" : "advice"} ${nth === 0 ? "strong" : ""}`}
+              kind={`${marks.line ? "" : "advice"} ${nth === 0 ? "strong" : standing}`}
             />
           )),
       )}
@@ -59,33 +63,43 @@ export function MarkTrails({ layout, marks }: { layout: Layout; marks: Marks }):
   );
 }
 
-/** Without `onMove` they cannot be clicked. */
+/** They keep clear of the pieces, and of the ends of the `covered` paths. */
 export function Badges(props: {
   layout: Layout;
   scene: Scene;
   offers: Offer[];
+  covered: Path[];
   onMove?: (move: string) => void;
 }): JSX.Element {
-  const { layout, scene, offers, onMove } = props;
+  const { layout, scene, offers, covered, onMove } = props;
   const radius = 0.36 * Math.sqrt(layout.box.width / 17);
   const taken = scene.pieces.map(({ seat, place }) => layout.point(seat, place, 0));
-  const badges = offers.map(({ move, paths, advice }, i) => {
+  taken.push(...covered.flatMap((path) => pointsOf(layout, path).slice(-1)));
+  const badges = offers.map(({ move, paths, advice, letter, standing = "" }, i) => {
     const end = paths.flatMap((path) => pointsOf(layout, path)).at(-1);
     if (!end) return null;
     const at = freePoint(layout, end, taken, radius + 0.5);
     taken.push(at);
+    // Its tie stops short, so as not to hide what is there.
+    const short = Math.min(0.35 / distance(at, end), 1);
+    const [x, y] = [end.x + (at.x - end.x) * short, end.y + (at.y - end.y) * short];
     return (
-      <g key={move} class="badge advice" data-offer={onMove && move} onClick={() => onMove?.(move)}>
+      <g
+        key={move}
+        class={`badge advice ${standing}`}
+        data-offer={move}
+        onClick={() => onMove?.(move)}
+      >
         <title>{advice}</title>
-        <path class="tie" d={`M${at.x} ${at.y}L${(at.x + end.x) / 2} ${(at.y + end.y) / 2}`} />
+        <path class="tie" d={`M${at.x} ${at.y}L${x} ${y}`} />
         <g transform={`${translate(at)} scale(${radius})`}>
           <circle r={1} />
-          <text>{letterOf(i)}</text>
+          <text>{letter ?? letterOf(i)}</text>
         </g>
       </g>
     );
   });
-  return <g class={onMove ? "marks" : "marks idle"}>{badges}</g>;
+  return <g>{badges}</g>;
 }
 
 /** A ring of spikes round each piece that a move is about to capture. */

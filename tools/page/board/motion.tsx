@@ -7,6 +7,30 @@ import { type Layout, type Point, pointsOf } from "./layout";
 
 export const Animated = createContext(true);
 
+const animatedKey = "outback-animated";
+
+/** A browser that blocks cookies throws at the mere mention of its storage. */
+function storage(): Storage | undefined {
+  try {
+    return localStorage;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether to animate moves. The choice is kept, where the browser allows that. */
+export function useAnimated(): [boolean, (animated: boolean) => void] {
+  const [animated, setAnimated] = useState(() => {
+    const kept = storage()?.getItem(animatedKey);
+    return kept ? kept === "true" : !matchMedia("(prefers-reduced-motion)").matches;
+  });
+  const choose = (chosen: boolean): void => {
+    setAnimated(chosen);
+    storage()?.setItem(animatedKey, String(chosen));
+  };
+  return [animated, choose];
+}
+
 export interface Motion {
   before: Frame;
   move: Move;

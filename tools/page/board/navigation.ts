@@ -1,14 +1,15 @@
 // Reaching what can be clicked without a precise pointer: by a finger, or by the arrow keys.
 
-import type { RefObject } from "preact";
+import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Point } from "./layout";
+import { isUsingKeys } from "./presses";
 
 type Choice = HTMLElement | SVGElement;
 
 const choices = "[data-click]:is([role=button], :enabled)";
-// What the move needs next, the most urgent first.
-const wanted = [".prompt [data-click]", ".target", ".piece.wanted", ".hand :enabled"];
+// What the move needs next, the most urgent first. Of the prompt's buttons, the first is the best.
+const wanted = [".prompt [data-click]:first-of-type", ".target", ".piece.wanted", ".hand :enabled"];
 
 function centreOf(element: Element): Point {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -31,16 +32,32 @@ function cheapest(
   return best;
 }
 
-/** A phone's cells are smaller than a finger, so a tap that misses goes to what is beside it. */
-export function clickNearest(event: MouseEvent): void {
-  const { target, currentTarget: board, clientX: x, clientY: y } = event;
-  if (!(target instanceof Element && board instanceof Element)) return;
-  if (target.closest(`${choices}, [data-offer]`) || !matchMedia("(pointer: coarse)").matches)
-    return;
+/** A phone's cells are smaller than a finger, so a tap between them goes to the nearest one. */
+function tapped(board: Element, finger: Point): Element | null | undefined {
   const reach = 26;
-  const within = (dx: number, dy: number): number =>
-    Math.hypot(dx, dy) <= reach ? Math.hypot(dx, dy) : Infinity;
-  cheapest(board, choices, { x, y }, within)?.dispatchEvent(new MouseEvent("click"));
+  const choiceAt = ({ x, y }: Point): Element | null | undefined =>
+    document.elementFromPoint(x, y)?.closest(`${choices}, [data-offer]`);
+  const nearest = cheapest(board, ".hole, .piece", finger, (x, y) =>
+    Math.hypot(x, y) <= reach ? Math.hypot(x, y) : Infinity,
+  );
+  return choiceAt(finger) ?? (nearest && choiceAt(centreOf(nearest)));
+}
+
+/** Browsers move a tap to anything clickable nearby, so a board goes by where the finger was. */
+export function useTaps(): JSX.IntrinsicElements["svg"] {
+  const fingerRef = useRef<Point | undefined>(undefined);
+  return {
+    onPointerDown({ pointerType, clientX: x, clientY: y }) {
+      fingerRef.current = pointerType === "touch" ? { x, y } : undefined;
+    },
+    onClickCapture(event) {
+      const at = fingerRef.current;
+      fingerRef.current = undefined;
+      if (!at) return;
+      event.stopPropagation();
+      tapped(event.currentTarget, at)?.dispatchEvent(new MouseEvent("click"));
+    },
+  };
 }
 
 const directions: Record<string, Point | undefined> = {
@@ -65,6 +82,7 @@ function nextTowards(table: Element, from: Point, way: Point): Choice | undefine
 /**
  * Arrow keys move among the table's choices. After each step of a move that was made by keyboard,
  * `step` changes and the focus goes to the nearest thing that is wanted next, or rests on the board.
+ * It also goes to the board when what had it is gone, such as Start or a hint's move.
  */
 export function useArrowKeys(table: RefObject<HTMLElement | null>, step: string): void {
   const cursor = useRef<Point | undefined>(undefined);
@@ -93,9 +111,9 @@ export function useArrowKeys(table: RefObject<HTMLElement | null>, step: string)
   }, [table]);
   useLayoutEffect(() => {
     const element = table.current;
-    if (!element || !cursor.current) return;
-    (nearestWanted(element, cursor.current) ?? element.querySelector<Choice>(".board"))?.focus({
-      preventScroll: true,
-    });
+    const isLost = isUsingKeys() && document.activeElement === document.body;
+    if (!element || !(cursor.current ?? isLost)) return;
+    const next = cursor.current && nearestWanted(element, cursor.current);
+    (next ?? element.querySelector<Choice>(".board[tabindex]"))?.focus({ preventScroll: true });
   }, [table, step]);
 }

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Gesture, Piece } from "../answers";
-import type { Click, Layout } from "./layout";
+import { type Click, type Layout, pieceId } from "./layout";
 
 interface Route {
   gesture: Gesture;
@@ -33,31 +33,40 @@ function unique<T>(items: T[], key: (item: T) => string): T[] {
   return [...byKey.values()];
 }
 
+function idOf({ seat, place }: Piece): string {
+  return pieceId(seat, place);
+}
+
 function through(routes: Route[], ids: string[]): Route[] {
   return routes.filter(({ clicks }) => ids.every((id, i) => clicks[i]?.id === id));
 }
 
-/** Those on the board now: half of a split 7 may land on where the other half goes. */
-function victimsOfAll(routes: Route[], pieces: Piece[]): Piece[] {
-  const isCaptured = (piece: Piece, { gesture }: Route): boolean =>
-    gesture.captured?.some(({ seat, place }) => seat === piece.seat && place === piece.place) ??
-    false;
-  return pieces.filter(
-    (piece) => routes.length > 0 && routes.every((route) => isCaptured(piece, route)),
-  );
+/** One may not be there yet: half of a split 7 can land on where the other half goes. */
+function victimsOfAll(routes: Route[]): Piece[] {
+  const [first = [], ...rest] = routes.map(({ gesture }) => gesture.captured ?? []);
+  return first.filter((piece) => rest.every((other) => other.map(idOf).includes(idOf(piece))));
 }
 
-function after(routes: Route[], chosen: Click[]): { next: Click[]; complete: Gesture[] } {
+function isUnasked(click: Click): boolean {
+  return "unasked" in click;
+}
+
+function after(
+  routes: Route[],
+  chosen: Click[],
+): { next: Click[]; possible: Click[]; complete: Gesture[] } {
   const open = through(
     routes,
     chosen.map(({ id }) => id),
   );
   const ended = open.filter(({ clicks }) => clicks.length === chosen.length);
+  const possible = unique(
+    open.flatMap(({ clicks }) => clicks[chosen.length] ?? []),
+    ({ id }) => id,
+  );
   return {
-    next: unique(
-      open.flatMap(({ clicks }) => clicks[chosen.length] ?? []),
-      ({ id }) => id,
-    ),
+    next: possible.filter((click) => !isUnasked(click)),
+    possible,
     complete: unique(
       ended.map(({ gesture }) => gesture),
       ({ spelling }) => spelling,
@@ -79,7 +88,6 @@ function advance(routes: Route[], chosen: Click[]): Click[] {
 
 export function usePicker(
   layout: Layout | undefined,
-  pieces: Piece[],
   gestures: Gesture[],
   play: (move: string) => void,
 ): Picker {
@@ -88,7 +96,7 @@ export function usePicker(
     (layout?.routes(gesture) ?? [[]]).map((clicks) => ({ gesture, clicks })),
   );
   const chosen = advance(routes, made?.among === gestures ? made.clicks : []);
-  const { next, complete } = after(routes, chosen);
+  const { next, possible, complete } = after(routes, chosen);
 
   const chosenIds = chosen.map(({ id }) => id);
   const targets = next.filter(({ kind }) => kind === "target");
@@ -98,27 +106,26 @@ export function usePicker(
   const outcomes = new Map<string, Click[]>();
   chosen.forEach((held, depth) => {
     const before = chosen.slice(0, depth);
-    for (const click of after(routes, before).next.filter(selects)) {
+    for (const click of after(routes, before).possible.filter(selects)) {
+      // A piece that was picked up first leaves only the cards that can move it.
+      if (isUnasked(held) && !isUnasked(click)) continue;
       outcomes.set(click.id, click.id === held.id ? before : [...before, click]);
     }
   });
-  for (const click of next) outcomes.set(click.id, [...chosen, click]);
+  for (const click of possible) outcomes.set(click.id, [...chosen, click]);
 
   return {
     chosen,
     next,
     rivals: complete.toSorted((a, b) => wayRank(a) - wayRank(b)),
-    victims: (id) => victimsOfAll(through(routes, [...chosenIds, id]), pieces),
-    threatened:
-      chosen.length === 0
+    victims: (id) => victimsOfAll(through(routes, [...chosenIds, id])),
+    threatened: unique(
+      (chosen.length === 0
         ? []
-        : [
-            ...new Set(
-              [chosenIds, ...targets.map(({ id }) => [...chosenIds, id])].flatMap((ids) =>
-                victimsOfAll(through(routes, ids), pieces),
-              ),
-            ),
-          ],
+        : [chosenIds, ...targets.map(({ id }) => [...chosenIds, id])]
+      ).flatMap((ids) => victimsOfAll(through(routes, ids))),
+      idOf,
+    ),
     holds: (id) => chosen.some((click) => click.id === id),
     allows: (id) => outcomes.has(id),
     click(id) {

@@ -58,12 +58,13 @@ export function Table(props: Props): JSX.Element {
   } = props;
   const layout = frame.scene && layoutOf(game, viewer);
   const motion = useMotion(layout, props.motion);
-  const picker = usePicker(layout, frame.scene?.pieces ?? none, motion ? none : gestures, (move) =>
-    onMove?.(move),
-  );
+  const picker = usePicker(layout, motion ? none : gestures, (move) => onMove?.(move));
   const element = useRef<HTMLElement>(null);
   useKeys({ Escape: picker.clear });
-  useArrowKeys(element, [...picker.chosen, ...picker.next].map(({ id }) => id).join());
+  useArrowKeys(
+    element,
+    [frame.position, ...[...picker.chosen, ...picker.next].map(({ id }) => id)].join(),
+  );
 
   const scene = (motion?.before ?? frame).scene;
   const hand = holder === undefined ? undefined : frame.scene?.hands[holder];

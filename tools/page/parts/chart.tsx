@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
+import { type Pen, swatchOf } from "./pens";
 
-export interface Line {
+export interface Line extends Pen {
   label: string;
-  /** As #rrggbb, and in a tone that shows on both light and dark. */
-  colour: string;
-  style?: "dashed" | "dots";
+  /** Its points alone. */
+  style?: "dots";
   x: (number | null)[];
   y: (number | null)[];
   /** Half the width of a band around it. */
@@ -19,6 +19,8 @@ export interface Axis {
   /** It goes no further than these, and with `fixed` always so far. */
   range?: [number, number];
   fixed?: boolean;
+  /** A value that has a line across the chart. With a `range`, it is always in view. */
+  mark?: number;
   /** The spacings that its ticks may have. */
   steps?: number[];
 }
@@ -30,12 +32,6 @@ export interface Plot {
   lines: Line[];
   height?: number;
   onPick?: (x: number) => void;
-}
-
-const palette = ["#d9622b", "#2f86d6", "#2a9d68", "#a266d9", "#c79a12", "#d6528f", "#1fa3ad"];
-
-export function colourOf(index: number): string {
-  return palette[index % palette.length] ?? "";
 }
 
 function tableOf({ x, y, error }: Line, range: Axis["range"]): uPlot.AlignedData {
@@ -86,18 +82,31 @@ function drawErrorBars(chart: uPlot, lines: Line[]): void {
   pen.restore();
 }
 
+function drawMark(chart: uPlot, mark: number): void {
+  const { ctx: pen, bbox } = chart;
+  pen.save();
+  pen.fillStyle = "#888";
+  pen.fillRect(
+    bbox.left,
+    Math.round(chart.valToPos(mark, "y", true)),
+    bbox.width,
+    devicePixelRatio,
+  );
+  pen.restore();
+}
+
 function isSparse({ y }: Line): boolean {
   return y.filter((value) => value !== null).length < 30;
 }
 
-function scaleOf({ range, fixed }: Axis): uPlot.Scale {
+function scaleOf({ range, fixed, mark }: Axis): uPlot.Scale {
   if (!range) return {};
   if (fixed) return { range };
   const margin = (range[1] - range[0]) / 50;
   return {
     range: (_, least, most) => [
-      Math.max(least - margin, range[0]),
-      Math.min(most + margin, range[1]),
+      Math.max(Math.min(least, mark ?? least) - margin, range[0]),
+      Math.min(Math.max(most, mark ?? most) + margin, range[1]),
     ],
   };
 }
@@ -105,13 +114,15 @@ function scaleOf({ range, fixed }: Axis): uPlot.Scale {
 function optionsOf({ x, y, lines, onPick }: Plot, host: Element): Omit<uPlot.Options, "width"> {
   const series: uPlot.Series[] = [{ label: x.label, value: (_, value) => x.format(value) }];
   const bands: uPlot.Band[] = [];
+  const swatches: string[] = [];
   for (const line of lines) {
-    const { label, colour, style, error } = line;
+    const { label, colour, dashes, style, error } = line;
+    swatches[series.length] = swatchOf(line);
     series.push({
       label,
       stroke: colour,
       width: style === "dots" ? 0 : 2,
-      dash: style === "dashed" ? [5, 4] : undefined,
+      dash: dashes?.map((length) => length * devicePixelRatio),
       spanGaps: true,
       points: { show: isSparse(line), size: style === "dots" ? 9 : 5, fill: colour },
       value(chart, value, _, point) {
@@ -140,8 +151,13 @@ function optionsOf({ x, y, lines, onPick }: Plot, host: Element): Omit<uPlot.Opt
     series,
     bands,
     scales: { x: { time: false }, y: scaleOf(y) },
-    legend: { markers: { dash: (_, i) => (series[i]?.dash ? "dashed" : "solid") } },
+    legend: { markers: { width: 0, fill: (_, i) => swatches[i] ?? "" } },
     hooks: {
+      drawAxes: [
+        (chart) => {
+          if (y.mark !== undefined) drawMark(chart, y.mark);
+        },
+      ],
       draw: [
         (chart) => {
           drawErrorBars(chart, lines);
@@ -149,7 +165,14 @@ function optionsOf({ x, y, lines, onPick }: Plot, host: Element): Omit<uPlot.Opt
       ],
     },
     axes: [{ ...axis(x, 26), space: 64 }, axis(y, 50)],
-    cursor: { y: false, drag: { x: !onPick }, points: { show: false }, dataIdx: ownPoint },
+    cursor: {
+      y: false,
+      drag: { x: !onPick },
+      points: { show: false },
+      dataIdx: ownPoint,
+      // Among many lines, the one under the pointer or whose name is pointed at stands out.
+      focus: { prox: lines.length > 4 && bands.length === 0 ? 16 : -1 },
+    },
   };
 }
 

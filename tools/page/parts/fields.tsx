@@ -7,11 +7,13 @@ import { useAnswer } from "../ask";
 import { drawings } from "../board/drawings";
 import type { Level } from "./levels";
 
+/** Its title, its value, and any heading that it goes under. */
+export type Option = [string, string, string?];
+
 interface Choice {
   label: string;
   value: string;
-  /** Their titles and values. */
-  options: [string, string][];
+  options: Option[];
   onChange: (value: string) => void;
 }
 
@@ -24,16 +26,38 @@ export function Select({ label, value, options, onChange }: Choice): JSX.Element
         onChange(event.currentTarget.value);
       }}
     >
-      {options.map(([title, option]) => (
-        <option key={option} value={option}>
-          {title}
-        </option>
-      ))}
+      {[...Map.groupBy(options, ([, , heading]) => heading)].map(([heading, own]) => {
+        const listed = own.map(([title, option]) => (
+          <option key={option} value={option}>
+            {title}
+          </option>
+        ));
+        return heading === undefined ? listed : <optgroup label={heading}>{listed}</optgroup>;
+      })}
     </select>
   );
 }
 
-/** Keeps what is being typed until it is left or entered, whatever is drawn meanwhile. */
+/** A study's own folders go last, under its name. */
+export function folderOptions(folders: Folder[], prefix = ""): Option[] {
+  return folders
+    .toSorted((a, b) => Number(a.study !== null) - Number(b.study !== null))
+    .map(({ name, id, study }) => [
+      prefix + (study ? name.replace(`${study.name}/`, "") : name),
+      id,
+      study?.name,
+    ]);
+}
+
+/** Unlike a disabled button, one that has nothing to do keeps the focus. */
+export function Button(
+  props: { enabled: boolean; onPress?: () => void } & JSX.IntrinsicElements["button"],
+): JSX.Element {
+  const { enabled, onPress, ...rest } = props;
+  return <button {...rest} aria-disabled={!enabled} onClick={enabled ? onPress : undefined} />;
+}
+
+/** Its text is the person's from when it has the focus until it is left or entered. */
 export function Text(props: Omit<Choice, "options"> & { placeholder?: string }): JSX.Element {
   const [draft, setDraft] = useState<string>();
   return (
@@ -44,6 +68,12 @@ export function Text(props: Omit<Choice, "options"> & { placeholder?: string }):
       spellcheck={false}
       autocapitalize="off"
       value={draft ?? props.value}
+      onFocus={(event) => {
+        setDraft(event.currentTarget.value);
+      }}
+      onBlur={() => {
+        setDraft(undefined);
+      }}
       onInput={(event) => {
         setDraft(event.currentTarget.value);
       }}
@@ -122,9 +152,9 @@ export function NetworkField(
   const { game, bot, label } = props;
   const runs = useAnswer<Folder[]>(usesNetwork(bot) ? { path: "networks", body: { game } } : null);
   if (runs.stale || !runs.value?.length) return <></>;
-  const options: [string, string][] = [
+  const options: Option[] = [
     ["The shipped network", ""],
-    ...runs.value.map(({ name, id }): [string, string] => [`The best of ${name}`, id]),
+    ...folderOptions(runs.value, "The best of "),
   ];
   return (
     <Field label="Network">
@@ -147,6 +177,7 @@ export function MoveField({
       class="row"
       onSubmit={(event) => {
         event.preventDefault();
+        if (typed.trim() === "") return;
         void onMove?.(typed).then((played) => {
           if (played) setTyped("");
         });
@@ -162,7 +193,7 @@ export function MoveField({
           setTyped(event.currentTarget.value);
         }}
       />
-      <button disabled={!onMove || typed.trim() === ""}>Move</button>
+      <Button enabled={onMove !== undefined && typed.trim() !== ""}>Move</Button>
       {children}
     </form>
   );

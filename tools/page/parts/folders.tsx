@@ -4,7 +4,7 @@ import type { Folder } from "../answers";
 import { type Answer, isReport, pollMs, useAnswer } from "../ask";
 import { duration } from "../format";
 import { amend, go, type View } from "../route";
-import { Select } from "./fields";
+import { folderOptions, Select } from "./fields";
 
 export function useFolders(): Answer<Folder[]> {
   return useAnswer<Folder[]>({ path: "folders" }, pollMs);
@@ -21,14 +21,14 @@ export function Age({ folder: { age } }: { folder: Folder }): JSX.Element {
   return age < liveSeconds ? <small class="live">live</small> : <small>{duration(age)} ago</small>;
 }
 
-/** The folder that the address names, or else the newest, which it then names. */
+/** The folder that the address names, or else the newest outside a study, which it then names. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as with useAnswer
 export function useChosenFolder<T>(
   folders: Folder[],
   query: URLSearchParams,
 ): { id: string; summary?: T; error?: string } {
   const named = query.get("id");
-  const id = named ?? newest(folders)[0]?.id ?? "";
+  const id = named ?? (newest(folders).find(({ study }) => !study) ?? folders[0])?.id ?? "";
   useLayoutEffect(() => {
     if (named === null) amend({ id });
   }, [named, id]);
@@ -57,7 +57,7 @@ export function FolderHeading(props: {
         <Select
           label={label}
           value={id}
-          options={folders.map((each) => [each.name, each.id])}
+          options={folderOptions(folders)}
           onChange={(chosen) => {
             go(view, { id: chosen });
           }}

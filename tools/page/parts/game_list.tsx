@@ -3,6 +3,7 @@ import type { GameList as Listed, ListedGame } from "../answers";
 import { isReport, pollMs, useAnswer } from "../ask";
 import { whole } from "../format";
 import { amend, countIn, link } from "../route";
+import { Button } from "./fields";
 import { Problem } from "./panel";
 
 const pageSize = 25;
@@ -42,14 +43,14 @@ export function GameList(props: {
   if (total === 0) return <p class="faint">{isReport ? "None in this report." : "None yet."}</p>;
 
   const turn = (title: string, to: number): JSX.Element => (
-    <button
-      disabled={to < 0 || to >= total}
-      onClick={() => {
+    <Button
+      enabled={to >= 0 && to < total}
+      onPress={() => {
         amend({ skip: to || null });
       }}
     >
       {title}
-    </button>
+    </Button>
   );
   return (
     <>

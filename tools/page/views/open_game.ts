@@ -7,6 +7,7 @@ import type { Motion } from "../board/motion";
 
 const watchMs = 1000;
 const patienceMs = 10_000;
+const unheard = "no answer came. If the board does not show what you did, do it again";
 
 interface Shown {
   state: OpenGame;
@@ -31,6 +32,8 @@ function pause(ms: number): Promise<void> {
 export interface Playing extends Shown {
   /** Why the server cannot be heard, while that lasts. */
   trouble?: string;
+  /** The server no longer has the game. */
+  isGone: boolean;
   /** True if it was done. */
   act: (action: "move" | "undo", body?: object) => Promise<boolean>;
   retry: () => void;
@@ -40,6 +43,7 @@ export interface Playing extends Shown {
 export function useOpenGame(opened: OpenGame, showMs: (motion?: Motion) => number): Playing {
   const [shown, setShown] = useState<Shown>({ state: opened });
   const [trouble, setTrouble] = useState<string>();
+  const [isGone, setGone] = useState(false);
   const { id, changes, frame, seat } = shown.state;
 
   const hear = useCallback(
@@ -83,14 +87,16 @@ export function useOpenGame(opened: OpenGame, showMs: (motion?: Motion) => numbe
     const controller = new AbortController();
     const watch = async (): Promise<void> => {
       await pause(watchAfterMs);
-      const { value, error } = await ask<OpenGame>(
-        { path: `games/${id}/state` },
-        controller.signal,
-      );
+      const {
+        value,
+        error,
+        gone = false,
+      } = await ask<OpenGame>({ path: `games/${id}/state` }, controller.signal);
       if (controller.signal.aborted) return;
       setTrouble(error);
+      setGone(gone);
       setShown((now) => follow(now, value));
-      void watch();
+      if (!gone) void watch();
     };
     void watch();
     return () => {
@@ -101,13 +107,14 @@ export function useOpenGame(opened: OpenGame, showMs: (motion?: Motion) => numbe
   return {
     ...shown,
     trouble,
+    isGone,
     async act(action, body = {}) {
       setShown((now) => ({ ...now, isBusy: true }));
       // A bot may move just as an undo is sent, and the undo is still meant.
       const seen = action === "undo" && isBotsTurn ? {} : { changes };
       const question = { path: `games/${id}/${action}`, body: { ...body, ...seen } };
       const answer = await ask<OpenGame>(question, AbortSignal.timeout(patienceMs));
-      hear(answer);
+      hear(answer.lost ? { error: unheard } : answer);
       return answer.value !== undefined;
     },
     retry() {

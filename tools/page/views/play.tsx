@@ -6,7 +6,7 @@ import { layoutOf, seatName } from "../board/drawings";
 import { Animated, travelMs } from "../board/motion";
 import { Table } from "../board/table";
 import { Candidates, marksOf } from "../parts/candidates";
-import { MoveField } from "../parts/fields";
+import { Button, MoveField } from "../parts/fields";
 import { HowToPlay } from "../parts/guide";
 import { MoveList } from "../parts/move_list";
 import { Panel, Problem } from "../parts/panel";
@@ -21,11 +21,40 @@ function headline({ game, frame, seat }: OpenGame): string {
   return frame.turn === seat ? "Your move" : `${seatName(game, frame.turn)} is thinking…`;
 }
 
+/** For a game that the server no longer has. With no hidden cards, its last board is all of it. */
+function Gone({ last }: { last?: OpenGame }): JSX.Element {
+  const isWhole = last && !last.frame.over && !last.frame.scene?.hands.length;
+  return (
+    <Panel>
+      <h1>This game is no longer open</h1>
+      <p role="alert">The server was started again, or another game took its place.</p>
+      <div class="row">
+        {isWhole && (
+          <a
+            class="button primary"
+            href={lastSetup({
+              game: last.game.spec,
+              seat: last.seat,
+              position: last.frame.position,
+            })}
+          >
+            Play on from here
+          </a>
+        )}
+        <a class="button" href={lastSetup()}>
+          New game
+        </a>
+      </div>
+    </Panel>
+  );
+}
+
 function Game({ opened }: { opened: OpenGame }): JSX.Element {
   const animated = useContext(Animated);
   const layout = layoutOf(opened.game);
-  const { state, motion, isBusy, refusal, trouble, act, retry } = useOpenGame(opened, (shown) =>
-    animated && layout ? travelMs(layout, shown?.move.paths ?? []) + 350 : 0,
+  const { state, motion, isBusy, isGone, refusal, trouble, act, retry } = useOpenGame(
+    opened,
+    (shown) => (animated && layout ? travelMs(layout, shown?.move.paths ?? []) + 350 : 0),
   );
   const { id, game, frame, seat, moves, seen, changes } = state;
   const play = (move: string): Promise<boolean> => act("move", { move });
@@ -46,13 +75,23 @@ function Game({ opened }: { opened: OpenGame }): JSX.Element {
       moves.findLastIndex((move) => move.seat === seat),
     ),
   );
+  if (isGone) {
+    return (
+      <div class="stage setup">
+        <Table {...{ game, frame }} viewer={seat} />
+        <aside>
+          <Gone last={state} />
+        </aside>
+      </div>
+    );
+  }
   return (
     <div class="stage">
       <Table
         {...{ game, frame, motion }}
         viewer={seat}
         holder={seat}
-        recent={sinceOwn.slice(-game.seats)}
+        recent={sinceOwn}
         marks={advice && marksOf(advice.candidates, focus)}
         gestures={isBusy ? undefined : state.gestures}
         idle={seen ? undefined : headline(state) + (frame.over ? "." : "")}
@@ -70,18 +109,18 @@ function Game({ opened }: { opened: OpenGame }): JSX.Element {
                 Review the game
               </a>
             ) : (
-              <button
-                disabled={!seen || isBusy || (asksHint && hint?.error === undefined)}
-                onClick={() => {
+              <Button
+                enabled={seen !== null && !isBusy && (!asksHint || hint?.error !== undefined)}
+                onPress={() => {
                   setWish({ changes, attempt: wish.attempt + 1 });
                 }}
               >
                 Hint
-              </button>
+              </Button>
             )}
-            <button disabled={isBusy || !state.can_undo} onClick={() => void act("undo")}>
+            <Button enabled={!isBusy && state.can_undo} onPress={() => void act("undo")}>
               Undo
-            </button>
+            </Button>
             <HowToPlay game={game} />
             <a class="button" href={lastSetup()}>
               New game
@@ -122,11 +161,9 @@ function Game({ opened }: { opened: OpenGame }): JSX.Element {
 }
 
 export function Play({ id }: { id: string }): JSX.Element {
-  const { value, error } = useAnswer<OpenGame>({ path: `games/${encodeURIComponent(id)}/state` });
+  const { value, error, gone } = useAnswer<OpenGame>({
+    path: `games/${encodeURIComponent(id)}/state`,
+  });
   if (value) return <Game opened={value} />;
-  return (
-    <Problem error={error}>
-      <a href={link("play")}>New game</a>
-    </Problem>
-  );
+  return gone ? <Gone /> : <Problem error={error} />;
 }

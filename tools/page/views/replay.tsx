@@ -8,6 +8,7 @@ import { Token } from "../board/token";
 import { percent, range, whole } from "../format";
 import { useKeys } from "../keys";
 import { Chart, type Line, type Plot } from "../parts/chart";
+import { Button } from "../parts/fields";
 import { MoveList } from "../parts/move_list";
 import { Panel, Problem } from "../parts/panel";
 import { outcome, Seats } from "../parts/seats";
@@ -69,6 +70,7 @@ function analysisLink(
     game: game.spec,
     position: frames[first]?.position,
     moves: moves.slice(first, ply).map(({ move }) => move),
+    played: moves[ply]?.move,
     seat,
     from,
   });
@@ -157,15 +159,15 @@ function Player({ replay, review, query, title: name }: Props): JSX.Element {
           {frame.over && frame.scene?.situation && <p>{frame.scene.situation}</p>}
           <div class="row">
             {steps.map(({ key, title, sign, to }) => (
-              <button
+              <Button
                 key={key}
                 class="step"
                 aria-label={title}
-                disabled={to < 0 || to > moves.length || to === ply}
-                onClick={seek.bind(null, to)}
+                enabled={to >= 0 && to <= moves.length && to !== ply}
+                onPress={seek.bind(null, to)}
               >
                 {sign}
-              </button>
+              </Button>
             ))}
             <span class="grow ply">
               {ply} / {moves.length}

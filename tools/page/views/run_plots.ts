@@ -3,41 +3,43 @@
 import type { Column, Run } from "../answers";
 import { compact, percent } from "../format";
 import { gamesAxis, timeAxis } from "../parts/axes";
-import { colourOf, type Line, type Plot } from "../parts/chart";
+import type { Line, Plot } from "../parts/chart";
+import { type Pen, penOf } from "../parts/pens";
 
 export interface Charted {
+  id: string;
   name: string;
-  colour: string;
+  pen: Pen;
   run: Run;
-}
-
-export interface Score {
-  opponent: string;
-  score: number;
-  error: number | null;
 }
 
 export type Across = "seconds" | "games";
 
-const charts: { title: string; column: Column; fresh?: Column }[] = [
-  { title: "Value loss", column: "value_loss", fresh: "fresh_value_loss" },
-  { title: "Policy loss", column: "policy_loss", fresh: "fresh_policy_loss" },
-  { title: "Policy entropy", column: "policy_entropy" },
-  { title: "Games a second", column: "games_per_second" },
-  { title: "Simulations a second", column: "sims_per_second" },
-  { title: "Moves in a game", column: "game_length" },
-];
-
-/** The last score against each fixed opponent. The run's own networks are no common measure. */
-export function lastScores({ ladder }: Run): Score[] {
-  return ladder
-    .filter(({ opponent }) => !/^its(elf)? /.test(opponent))
-    .map(({ opponent, score, error }) => ({
-      opponent,
-      score: score.at(-1) ?? 0,
-      error: error.at(-1) ?? null,
-    }));
+interface Metric {
+  title: string;
+  of: (run: Run) => Line["y"] | undefined;
+  /** The same, on games that have not been trained on. */
+  fresh?: Column;
 }
+
+function metric(title: string, column: Column, fresh?: Column): Metric {
+  return { title, of: ({ series }) => series[column], fresh };
+}
+
+const learning = [
+  metric("Value loss", "value_loss", "fresh_value_loss"),
+  metric("Policy loss", "policy_loss", "fresh_policy_loss"),
+];
+const playing = [
+  metric("Policy entropy", "policy_entropy"),
+  metric("Moves in a game", "game_length"),
+  metric("Games a second", "games_per_second"),
+  metric("Simulations a second", "sims_per_second"),
+];
+const feeding = [
+  metric("Positions in each call to the network", "mean_batch"),
+  metric("Games in flight on each thread", "games_in_flight"),
+];
 
 function plotOf(title: string, across: Across, lines: Line[]): Plot {
   return {
@@ -47,34 +49,61 @@ function plotOf(title: string, across: Across, lines: Line[]): Plot {
   };
 }
 
-/** One run's opponents share a chart. Several runs get a chart for each opponent. */
+/** One run's opponents share a chart. Several runs get a chart for each measure. */
 export function ladderPlots(runs: Charted[], across: Across): Plot[] {
-  const rungs = runs.flatMap(({ name, colour, run }) =>
-    run.ladder.map((rung, i) => ({
-      title: runs.length > 1 ? `Score against ${rung.opponent}` : "Score on the ladder",
-      label: runs.length > 1 ? name : rung.opponent,
-      colour: runs.length > 1 ? colour : colourOf(i),
+  const isAlone = runs.length === 1;
+  const mostBands = 7;
+  const rungs = runs.flatMap(({ name, pen, run: { ladder } }) =>
+    ladder.map((rung, i) => {
+      const hasOtherTerms = ladder.some((each) => each !== rung && each.opponent === rung.opponent);
+      const own = { ...penOf(i), label: hasOtherTerms ? rung.title : rung.opponent };
+      return { rung, line: isAlone ? own : { ...pen, label: name } };
+    }),
+  );
+  const fixedFirst = rungs.toSorted((a, b) => Number(b.rung.fixed) - Number(a.rung.fixed));
+  const charts = Map.groupBy(fixedFirst, ({ rung }) => (isAlone ? "" : rung.measure));
+  return [...charts.values()].map((like) => {
+    const label = isAlone ? "Score on the ladder" : `Score against ${like[0]?.rung.title ?? ""}`;
+    const lines = like.map(({ rung, line }) => ({
+      ...line,
       x: rung[across],
       y: rung.score,
-      error: rung.error,
-    })),
-  );
-  return [...Map.groupBy(rungs, ({ title }) => title)].map(([title, lines]) => ({
-    ...plotOf(title, across, lines),
-    y: { label: title, format: percent, range: [0, 1] },
-    height: runs.length > 1 ? undefined : 260,
-  }));
+      error: like.length > mostBands ? undefined : rung.error,
+    }));
+    return {
+      ...plotOf(label, across, lines),
+      y: { label, format: percent, range: [0, 1], mark: runs[0]?.run.even ?? undefined },
+      height: 260,
+    };
+  });
 }
 
 export function metricPlots(runs: Charted[], across: Across): Plot[] {
-  const plots = charts.map(({ title, column, fresh }) => {
-    const lines = runs.flatMap(({ name, colour, run: { series } }): Line[] => {
-      const own = { label: name, colour, x: series[across], y: series[column] };
-      if (!fresh) return [own];
-      const label = runs.length > 1 ? `${name}, on new games` : "on new games";
-      return [own, { ...own, label, style: "dashed", y: series[fresh] }];
-    });
-    return plotOf(title, across, lines);
-  });
+  const names = new Set(runs.flatMap(({ run }) => run.losses.map(({ name }) => name)));
+  const own = [...names].map((name): Metric => ({
+    title: `Own loss: ${name}`,
+    of: ({ losses }) => losses.find((loss) => loss.name === name)?.values,
+  }));
+  // A network that is asked about one position at a time has nothing to be fed.
+  const isBatched = runs.some(({ run }) =>
+    feeding.some(({ of }) => of(run)?.some((value) => (value ?? 0) > 1)),
+  );
+  const linesOf = (of: Metric["of"]): Line[] =>
+    runs.map(({ name, pen, run }) => ({
+      ...pen,
+      label: name,
+      x: run.series[across],
+      y: of(run) ?? [],
+    }));
+  const plots = [...learning, ...own, ...playing, ...(isBatched ? feeding : [])].flatMap(
+    ({ title, of, fresh }) => {
+      const lines = linesOf(of);
+      const onNew = fresh ? linesOf(({ series }) => series[fresh]) : [];
+      if (runs.length > 1)
+        return [plotOf(title, across, lines), plotOf(`${title} on new games`, across, onNew)];
+      const second = onNew.map((line) => ({ ...line, ...penOf(1), label: "on new games" }));
+      return [plotOf(title, across, [...lines, ...second])];
+    },
+  );
   return plots.filter(({ lines }) => lines.length > 0);
 }

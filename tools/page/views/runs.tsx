@@ -1,56 +1,66 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { Folder, Run } from "../answers";
-import { type Answer, isReport, pollMs, useAnswers } from "../ask";
-import { compact, counted, duration, finePercent, plusOrMinus, whole } from "../format";
-import { Chart, colourOf, type Plot } from "../parts/chart";
+import type { Comparison, Folder, Run } from "../answers";
+import { type Answer, isReport, pollMs, useAnswer, useAnswers } from "../ask";
+import { counted } from "../format";
+import { Chart, type Plot } from "../parts/chart";
 import { Select } from "../parts/fields";
-import { Age, newest, NoFolders } from "../parts/folders";
+import { newest, NoFolders } from "../parts/folders";
 import { GameList } from "../parts/game_list";
 import { Panel, Problem } from "../parts/panel";
-import { amend, change } from "../route";
-import {
-  type Across,
-  type Charted,
-  ladderPlots,
-  lastScores,
-  metricPlots,
-  type Score,
-} from "./run_plots";
+import { penOf } from "../parts/pens";
+import { amend, change, link } from "../route";
+import { type Across, type Charted, ladderPlots, metricPlots } from "./run_plots";
+import { RunTable, trends } from "./run_table";
 
-function scoreText({ score, error }: Score): string {
-  return `${finePercent(score)} ${plusOrMinus(error, finePercent)}`;
+/** The server's verdict on the two runs that did best by one measure. */
+function BestTwo({ measure, ids }: { measure: string; ids: string[] }): JSX.Element {
+  const path = `folders/${ids.slice(0, 2).toSorted().join("/versus/")}`;
+  const { value, stale } = useAnswer<Comparison[]>({ path }, pollMs);
+  const text = stale ? undefined : value?.find((each) => each.measure === measure)?.text;
+  return <p class="comparison">{text}</p>;
 }
 
-/** The two that did best against an opponent which they share. */
-function Comparison({ runs }: { runs: Charted[] }): JSX.Element {
-  const scores = runs.flatMap(({ name, run }) =>
-    lastScores(run).map((score) => ({ name, ...score })),
+function Verdicts({ runs }: { runs: Charted[] }): JSX.Element {
+  const scores = runs.flatMap(({ id, run }) =>
+    run.ladder
+      .filter(({ fixed }) => fixed)
+      .map(({ measure, score }) => ({ id, measure, score: score.at(-1) ?? 0 })),
   );
-  const shared = [...Map.groupBy(scores, ({ opponent }) => opponent).values()].find(
-    ({ length }) => length > 1,
+  const best = scores.toSorted((a, b) => b.score - a.score);
+  const shared = [...Map.groupBy(best, ({ measure }) => measure)].filter(
+    ([, { length }]) => length > 1,
   );
-  const [first, second] = shared?.toSorted((a, b) => b.score - a.score) ?? [];
-  if (!first || !second) return <></>;
-  const lead = first.score - second.score;
-  const error =
-    first.error === null || second.error === null ? null : Math.hypot(first.error, second.error);
+  const isAlone = (id: string): boolean =>
+    !shared.some(([, like]) => like.some((each) => each.id === id));
+  const scored = runs.filter(({ run }) => run.standing);
+  const unlike = scored.length > 1 ? scored.filter(({ id }) => isAlone(id)) : [];
+  const [only, other] = runs;
   return (
-    <p class="comparison">
-      Against {first.opponent}, <b>{first.name}</b> scores {scoreText(first)} and {second.name}{" "}
-      {scoreText(second)}. The lead is {finePercent(lead)} {plusOrMinus(error, finePercent)}, so{" "}
-      {error !== null && lead > error
-        ? `${first.name} is the stronger.`
-        : "these games cannot tell them apart. A match between them could."}
-    </p>
+    <>
+      {shared.map(([measure, like]) => (
+        <BestTwo key={measure} measure={measure} ids={like.map(({ id }) => id)} />
+      ))}
+      {unlike.length > 0 && (
+        <p class="comparison">
+          Not compared: {unlike.map(({ name }) => name).join(", ")}. No other ticked run met the
+          same opponent on the same terms, so only a match could say which is stronger.
+        </p>
+      )}
+      {!other && only?.run.trend && (
+        <p class="comparison">
+          Is {only.name} still improving? {trends[only.run.trend.verdict]}: {only.run.trend.text}.
+        </p>
+      )}
+    </>
   );
 }
 
 function Charts({ plots }: { plots: Plot[] }): JSX.Element {
   return (
     <div class="charts">
-      {plots.map((plot) => (
-        <Panel key={plot.y.label} title={plot.y.label}>
+      {plots.map((plot, i) => (
+        <Panel key={`${i} ${plot.y.label}`} title={plot.y.label}>
           <Chart plot={plot} />
         </Panel>
       ))}
@@ -80,14 +90,16 @@ function Curves(props: { game: string; runs: Charted[]; across: Across }): JSX.E
   return (
     <section class="sheet" aria-label={`Runs of ${game}`}>
       <h2>{game}</h2>
-      <Comparison runs={runs} />
+      <Verdicts runs={runs} />
       {ladders.length > 0 && <Charts plots={ladders} />}
       <Charts plots={metrics} />
     </section>
   );
 }
 
-function Chosen({ runs, query }: { runs: Folder[]; query: URLSearchParams }): JSX.Element {
+function Chosen(props: { runs: Folder[]; folded: Folder[]; query: URLSearchParams }): JSX.Element {
+  const { runs, folded, query } = props;
+  const study = runs[0]?.study;
   // Until some are chosen: the newest few, and any that start later. The address hides the rest.
   const isSettled = query.has("show") || query.has("hide");
   const older = isSettled
@@ -107,11 +119,11 @@ function Chosen({ runs, query }: { runs: Folder[]; query: URLSearchParams }): JS
     pollMs,
   );
   const answers = asked.stale ? undefined : asked.answers;
-  const names = JSON.stringify(shown.map(({ name }) => name));
+  const names = JSON.stringify(shown.map(({ id, name }) => [id, name]));
   const byGame = useMemo(() => {
-    const charted = (JSON.parse(names) as string[]).flatMap((name, i) => {
+    const charted = (JSON.parse(names) as [string, string][]).flatMap(([id, name], i) => {
       const run = answers?.[i]?.value;
-      return run ? [{ name, colour: colourOf(i), run }] : [];
+      return run ? [{ id, name, pen: penOf(i), run }] : [];
     });
     return [...Map.groupBy(charted, ({ run }) => run.game ?? "")];
   }, [names, answers]);
@@ -121,45 +133,12 @@ function Chosen({ runs, query }: { runs: Folder[]; query: URLSearchParams }): JS
     change({ show: ids.length > 0 ? ids : "", hide: null, across: axis });
   };
 
-  const row = (folder: Folder): JSX.Element => {
-    const index = shown.indexOf(folder);
-    const run = answers?.[index]?.value;
-    const { game, latest } = run ?? {};
-    const score = run && lastScores(run)[0];
-    const others = shown.map(({ id }) => id).filter((id) => id !== folder.id);
-    return (
-      <tr key={folder.id}>
-        <td class="text">
-          <label class="check" style={{ accentColor: colourOf(Math.max(index, 0)) }}>
-            <input
-              type="checkbox"
-              checked={index >= 0}
-              onChange={() => {
-                show(index >= 0 ? others : [...others, folder.id]);
-              }}
-            />
-            <b>{folder.name}</b>
-            <Age folder={folder} />
-          </label>
-        </td>
-        <td class="text minor">{game}</td>
-        <td class="minor">{latest && duration(latest.seconds)}</td>
-        <td>{latest && whole(latest.games)}</td>
-        <td class="minor">
-          {latest && compact(latest.seconds ? (latest.games ?? 0) / latest.seconds : null)}
-        </td>
-        <td class="text">
-          {score && <b>{scoreText(score)}</b>} {score && <small>against {score.opponent}</small>}
-        </td>
-      </tr>
-    );
-  };
-
   return (
     <div class="sheet">
       <Panel>
         <div class="row">
-          <h1 class="grow">Runs</h1>
+          <h1 class="grow">{study ? `Runs of ${study.name}` : "Runs"}</h1>
+          {query.has("study") && <a href={link("runs")}>All runs</a>}
           <Select
             label="Horizontal axis"
             value={across}
@@ -172,25 +151,14 @@ function Chosen({ runs, query }: { runs: Folder[]; query: URLSearchParams }): JS
             }}
           />
         </div>
-        <div class="scroll short">
-          <table class="runs">
-            <thead>
-              <tr>
-                <th class="text">Run</th>
-                <th class="text minor">Game</th>
-                <th class="minor">Time</th>
-                <th>Games</th>
-                <th class="minor">Games a second</th>
-                <th class="text">Last score</th>
-              </tr>
-            </thead>
-            <tbody>{runs.map(row)}</tbody>
-          </table>
-        </div>
+        <RunTable {...{ runs, folded, shown }} onShow={show} />
         {shown.map(({ id, name }, i) => (
           <Remarks key={id} name={name} answer={answers?.[i]} />
         ))}
-        <small>Bands, bars and each ± are 95% intervals. Drag across a chart to zoom.</small>
+        <small>
+          A run is improving if it is clearly stronger than at half its games. Ranges, bands and
+          bars are 95% intervals, and the grey line is an even score. Drag across a chart to zoom.
+        </small>
       </Panel>
       {byGame.map(([game, own]) => (
         <Curves key={game} {...{ game, across }} runs={own} />
@@ -215,8 +183,13 @@ function Chosen({ runs, query }: { runs: Folder[]; query: URLSearchParams }): JS
 }
 
 export function Runs(props: { folders: Answer<Folder[]>; query: URLSearchParams }): JSX.Element {
-  const runs = props.folders.value?.filter(({ kind }) => kind === "run");
-  if (!runs) return <Problem error={props.folders.error} />;
-  if (runs.length > 0) return <Chosen runs={runs} query={props.query} />;
-  return <NoFolders kinds="runs" command="outback train billabong --out runs/first --time 2m" />;
+  const { folders, query } = props;
+  const all = folders.value?.filter(({ kind }) => kind === "run");
+  if (!all) return <Problem error={folders.error} />;
+  if (all.length === 0)
+    return <NoFolders kinds="runs" command="outback train billabong --out runs/first --time 2m" />;
+  const study = query.get("study");
+  const runs = all.filter((run) => (run.study?.id ?? null) === study);
+  const folded = study === null ? all.filter((run) => run.study) : [];
+  return <Chosen {...{ runs, folded, query }} />;
 }

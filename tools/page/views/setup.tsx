@@ -19,13 +19,14 @@ import {
 import { HowToPlay } from "../parts/guide";
 import { opponents } from "../parts/levels";
 import { Panel, Problem } from "../parts/panel";
-import { amend, countIn, go, link, type Query, queryNow } from "../route";
+import { usePosition } from "../parts/position";
+import { amend, countIn, go, link, linkWith, type Query, queryNow } from "../route";
 
 // This tab's last game, and the address that it was set up at.
 const [gameKey, setupKey] = ["outback-game", "outback-setup"];
 
-export function lastSetup(): string {
-  return sessionStorage.getItem(setupKey) ?? link("play");
+export function lastSetup(changes: Query = {}): string {
+  return linkWith(changes, sessionStorage.getItem(setupKey) ?? link("play"));
 }
 
 /** As the server takes them. */
@@ -112,9 +113,9 @@ export function Setup({
   };
 
   const { game: spec, position } = choicesIn(query, catalog);
-  const preview = useAnswer<Position>({ path: "position", body: { game: spec, position } });
-  const choices = choicesIn(query, catalog, preview.value);
-  const { game, frame, house_bot: house = "net" } = preview.value ?? {};
+  const preview = usePosition({ game: spec, position });
+  const choices = choicesIn(query, catalog, preview.shown);
+  const { game, frame, house_bot: house = "net" } = preview.shown ?? {};
   const chooseGame = (chosen: string): void => {
     choose({
       game: chosen || null,
@@ -122,7 +123,7 @@ export function Setup({
     });
   };
   const roles: ["bot" | "partner", string][] = [["bot", "Opponent"]];
-  if (preview.value && hasPartners(preview.value)) roles.push(["partner", "Partner"]);
+  if (preview.shown && hasPartners(preview.shown)) roles.push(["partner", "Partner"]);
   const summary = catalog.games.find(({ name }) => name === game?.name)?.summary;
 
   return (

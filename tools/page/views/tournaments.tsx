@@ -4,10 +4,11 @@ import type { Folder, Rating, Tournament } from "../answers";
 import type { Answer } from "../ask";
 import { compact, counted, finePercent, percent, plusOrMinus, signedWhole, whole } from "../format";
 import { timeAxis } from "../parts/axes";
-import { Chart, colourOf, type Plot } from "../parts/chart";
+import { Chart, type Plot } from "../parts/chart";
 import { FolderHeading, NoFolders, useChosenFolder } from "../parts/folders";
 import { GameList } from "../parts/game_list";
 import { Panel, Problem } from "../parts/panel";
+import { penOf } from "../parts/pens";
 import { link } from "../route";
 
 interface Props {
@@ -32,43 +33,18 @@ function drawnErrors({ ratings, evidence, match }: Tournament): Map<string, numb
   );
 }
 
-function Match(props: {
-  tournament: Tournament;
-  match: NonNullable<Tournament["match"]>;
-}): JSX.Element {
-  const {
-    tournament: { teams },
-    match,
-  } = props;
-  const { sides, score, score_error: scoreError, elo, elo_error: eloError } = match;
+/** In the terminal's words. */
+function Verdict({ tournament: { lead, match, teams } }: { tournament: Tournament }): JSX.Element {
   return (
-    <p>
-      {sides[0]} scores {finePercent(score)} {plusOrMinus(scoreError, finePercent)} {meeting(teams)}{" "}
-      {sides[1]}
-      {teams > 2 && `, where ${finePercent(1 / teams)} is even`}.{" "}
-      {elo !== null && `Its Elo is ${signedWhole(elo)} ${plusOrMinus(eloError)}`}
-      {elo === null &&
-        score !== null &&
-        "Its Elo is unbounded, since every game went one way. The ratings add one drawn game."}
-    </p>
-  );
-}
-
-/** The two that are rated highest, and whether their intervals tell them apart. */
-function Leaders({ tournament }: { tournament: Tournament }): JSX.Element {
-  const errors = drawnErrors(tournament);
-  const [first, second] = tournament.ratings;
-  if (first?.elo == null || second?.elo == null) return <></>;
-  const [error, otherError] = [errors.get(first.name), errors.get(second.name)];
-  const lead = first.elo - second.elo;
-  const verdict =
-    error == null || otherError == null
-      ? "There are too few distinct games to say if that is real."
-      : `Within the field their intervals are ${plusOrMinus(error)} and ${plusOrMinus(otherError)}, so that is ${lead > error + otherError ? "clear" : "not yet clear"}.`;
-  return (
-    <p>
-      <b>{first.name}</b> is rated highest, {whole(lead)} Elo above {second.name}. {verdict}
-    </p>
+    <>
+      {lead && <p class="comparison">{lead.text}</p>}
+      {match && (
+        <p class="comparison faint">
+          {match.sides.join(` ${meeting(teams)} `)}:{" "}
+          {match.rows.map((row) => row.join(" ")).join(" · ")}
+        </p>
+      )}
+    </>
   );
 }
 
@@ -204,7 +180,7 @@ function progressPlot(tournament: Tournament): Plot | undefined {
     .toSorted((a, b) => (a.train_seconds ?? 0) - (b.train_seconds ?? 0));
   const lines = [...Map.groupBy(checkpoints, ({ run }) => run ?? "")].map(([label, own], i) => ({
     label,
-    colour: colourOf(i),
+    ...penOf(i),
     x: own.map(({ train_seconds: seconds }) => seconds ?? null),
     y: own.map(({ elo }) => elo),
     error: own.map(({ name }) => errors.get(name) ?? null),
@@ -246,12 +222,7 @@ function Chosen({ folders, query }: { folders: Folder[]; query: URLSearchParams 
             {tournament.warning}.
           </p>
         )}
-        {tournament &&
-          (tournament.match ? (
-            <Match {...{ tournament }} match={tournament.match} />
-          ) : (
-            <Leaders {...{ tournament }} />
-          ))}
+        {tournament && <Verdict {...{ tournament }} />}
       </Panel>
       {tournament && (
         <>

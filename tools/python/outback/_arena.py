@@ -1,36 +1,34 @@
 """Matches and tournaments."""
 
-import json
 from collections.abc import Iterable
-from types import SimpleNamespace
 from typing import Any
 
 from outback import _core, _games
-from outback._arguments import Path, flags, options
+from outback._arguments import MOST_SEED, Path, optional_number, optional_text
 from outback._bots import Entrants, Side
-from outback._evaluators import in_eval_mode
 from outback._games import Game
+from outback._requests import Result, run_request
 
 
-class Result(SimpleNamespace):
-    """What a command prints with --json, with each key as an attribute. `vars` gives a dict."""
+def _contest(
+    games: int | None, seed: int, opening: Path | None, out: Path | None, correct_luck: bool
+) -> dict[str, Any]:
+    return {
+        "games": optional_number("games", games, 1, _core.most_games),
+        "seed": optional_number("seed", seed, 0, MOST_SEED),
+        "opening": optional_text("opening", opening),
+        "out": optional_text("out", out),
+        "correct_luck": bool(correct_luck),
+    }
 
-    def __getitem__(self, key: str) -> Any:
-        return vars(self)[key]
 
-
-def parse_result(line: str) -> Result:
-    result: Result = json.loads(line, object_hook=lambda keys: Result(**keys))
-    return result
-
-
-def run_with_bots(command: str, entrants: Entrants, given: dict[str, list[str]]) -> Result:
-    # A function may keep state, or draw from one random stream, which threads would upset.
-    if entrants.hosted:
-        given.setdefault("--threads", ["1"])
-    with in_eval_mode(entrants.evaluators):
-        line = _core.run_command(command, entrants.game._rules, given, entrants.hosted, None, None)
-    return parse_result(line)
+def _sprt_bounds(sprt: tuple[float, float]) -> tuple[float, ...]:
+    elos, most = tuple(map(float, sprt)), _core.largest_elo
+    if len(elos) != 2 or not -most <= elos[0] < elos[1] <= most:
+        raise _core.InputError(
+            f"sprt must be two Elo figures from {-most:g} to {most:g}, the lower first, not {sprt}"
+        )
+    return elos
 
 
 def match(
@@ -49,18 +47,16 @@ def match(
     """Plays `a` against `b`, as `outback match` does, and gives `a`'s results.
 
     A side is a bot's text, a function from a view to a move, or a tuple of partners. The other
-    arguments are the command's options. `threads` is every core, or 1 with a Python bot.
+    arguments are the command's options. `threads` is every core, or 1 with a function for a bot.
 
     Returns:
         `score`, `score_error`, `elo`, `elo_error`, `games`, `distinct_games` and the rest.
     """
-    entrants = Entrants(_games.game(game))
-    bounds = None if sprt is None else ",".join(map(str, sprt))
-    given = options(games=games, seed=seed, threads=threads, opening=opening, sprt=bounds, out=out)
-    given |= flags(correct_luck=correct_luck)
-    return run_with_bots(
-        "match", entrants, given | {"A": [entrants.add(a)], "B": [entrants.add(b)]}
-    )
+    entrants = Entrants(_games.game(game), are_stored=out is not None)
+    request = _contest(games, seed, opening, out, correct_luck)
+    request["sprt"] = None if sprt is None else _sprt_bounds(sprt)
+    request |= {"a": entrants.add(a), "b": entrants.add(b)}
+    return run_request(_core.match, entrants, entrants.threads(threads), request)
 
 
 def tournament(
@@ -86,9 +82,9 @@ def tournament(
     """
     if isinstance(bots, str):
         raise TypeError('give a list of bots, as in ["greedy", "random"]')
-    entrants = Entrants(_games.game(game))
-    given = options(games=games, seed=seed, threads=threads, opening=opening, out=out)
-    given |= options(anchor=anchor, gauntlet=gauntlet, csv=csv) | flags(correct_luck=correct_luck)
-    return run_with_bots(
-        "tournament", entrants, given | {"BOT": [entrants.add(bot) for bot in bots]}
-    )
+    entrants = Entrants(_games.game(game), are_stored=out is not None)
+    request = _contest(games, seed, opening, out, correct_luck)
+    named = {"anchor": anchor, "gauntlet": gauntlet, "csv": csv}
+    request |= {name: optional_text(name, value) for name, value in named.items()}
+    request["bots"] = [entrants.add(bot) for bot in bots]
+    return run_request(_core.tournament, entrants, entrants.threads(threads), request)

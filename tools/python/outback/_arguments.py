@@ -1,4 +1,4 @@
-"""Checks of arguments, and their spelling for the command line's parsers."""
+"""Checks of arguments."""
 
 import json
 import operator
@@ -33,22 +33,27 @@ def seed_or_random(seed: int | None) -> int:
 def text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be text, not {type(value).__name__}")
+    if not value.isascii() and any("\ud800" <= each <= "\udfff" for each in value):
+        raise InputError(f"{name} must be valid Unicode, and {value!a} is not")
     return value
 
 
-def options(**given: object) -> dict[str, list[str]]:
-    """A command's options, from keyword arguments. None leaves one out."""
-    return {
-        "--" + name.replace("_", "-"): [
-            os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-        ]
-        for name, value in given.items()
-        if value is not None
-    }
+def path_text(path: Path) -> str:
+    return text("a path", os.fspath(path))
 
 
-def flags(**given: bool) -> dict[str, list[str]]:
-    return {name: [] for name in options(**{key: on or None for key, on in given.items()})}
+def optional_number(name: str, value: object, low: int, high: int) -> int | None:
+    return None if value is None else whole_number(name, value, low, high)
+
+
+def optional_text(name: str, value: object) -> str | None:
+    """Also for a path."""
+    if value is None:
+        return None
+    given = text(name, os.fspath(value) if isinstance(value, os.PathLike) else value)
+    if not given or "\0" in given:
+        raise InputError(f"{name} is empty, or holds a null character")
+    return given
 
 
 def duration(time: str | float | None) -> str | None:
@@ -60,12 +65,12 @@ def assignments(settings: Mapping[str, Any], table: str = "") -> Iterator[str]:
         if isinstance(value, Mapping):
             yield from assignments(value, f"{table}{key}.")
         elif isinstance(value, list | tuple):
-            yield f"{table}{key}={json.dumps(value, ensure_ascii=False)}"
+            yield text("a setting", f"{table}{key}={json.dumps(value, ensure_ascii=False)}")
         else:
-            yield f"{table}{key}={value}"
+            yield text("a setting", f"{table}{key}={value}")
 
 
 def search_text(keys: Mapping[str, object]) -> str:
     """The `net` bot with these keys. None leaves one out."""
     given = [f"{key}={value}" for key, value in keys.items() if value is not None]
-    return "net:" + ",".join(given) if given else "net"
+    return text("a search key", "net:" + ",".join(given) if given else "net")

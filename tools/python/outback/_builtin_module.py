@@ -6,18 +6,17 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from outback._batches import Batch
 from outback._core import InputError
-from outback._evaluators import Batch
 from outback._games import Game
 
 
 class BuiltInModule(nn.Module):
     """Its parameters have the names that a model file gives them."""
 
-    def __init__(self, game: Game, weights: dict[str, NDArray[Any]], squared: bool) -> None:
+    def __init__(self, game: Game, tensors: dict[str, torch.Tensor], squared: bool) -> None:
         super().__init__()
         self.squared = squared
-        tensors = {name: torch.from_numpy(array) for name, array in weights.items()}
 
         def linear(name: str) -> nn.Linear:
             outputs, inputs = tensors[name + ".weight"].shape

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import html
-import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +11,8 @@ from numpy.typing import NDArray
 from outback import _core
 from outback._arguments import seed_or_random, text, whole_number
 from outback._core import InputError
-
-# For the terminal's colour codes, shades that can be read on a light or a dark page.
-_COLOURS = {
-    "1;31": "#e5484d",
-    "1;32": "#30a46c",
-    "1;94": "#3e8bff",
-    "1;33": "#c99700",
-    "36": "#12a594",
-    "2": "#8b8d98",
-}
+from outback._own_game import CheckedGame, OwnGame, check_rules
+from outback._pictures import as_html
 
 
 class Game:
@@ -33,16 +24,25 @@ class Game:
         hidden: Whether seats have cards that the others cannot see.
         observation_shape: Of one seat's observation.
         action_count: Actions are numbered from 0 up to this.
+        feature_count, move_feature_count: The rows of the tables that `features` and
+            `move_features` point into.
     """
 
-    def __init__(self, spec: str) -> None:
-        self._rules = rules = _core.Rules(text("a game", spec))
+    def __init__(self, spec: str | OwnGame | CheckedGame) -> None:
+        given = spec if isinstance(spec, str | CheckedGame) else CheckedGame(spec)
+        self._own = None if isinstance(given, str) else given
+        self._rules = rules = (
+            _core.Rules(text("a game", spec))
+            if self._own is None
+            else _core.Rules.of_python(self._own)
+        )
         self.name = rules.name
         self.seats = rules.seats
         self.teams = rules.teams
         self.hidden = rules.hidden
         self.observation_shape = tuple(rules.shape)
         self.action_count = rules.action_count
+        self.feature_count, self.move_feature_count = rules.feature_counts
 
     def start(self, seed: int | None = None) -> State:
         """A new game. Its deals follow from the seed, which is random if none is given."""
@@ -75,19 +75,33 @@ class Game:
         return hash(str(self))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Game, (str(self),)
+        return Game, (self._own or str(self),)
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self  # it never changes
+
+    def _explained(self, message: str) -> str:
+        return message if self._own is None else self._own.with_the_way_on(message)
 
 
-def game(spec: str | Game) -> Game:
-    """A game from its text, such as "connect4" or "jackaroo:rules=gulf"."""
+def game(spec: str | Game | OwnGame) -> Game:
+    """A game from its text, such as "connect4" or "jackaroo:rules=gulf", or from your own rules."""
     return spec if isinstance(spec, Game) else Game(spec)
+
+
+def check_game(own: Game | OwnGame, games: int = 100, seed: int = 1) -> None:
+    """Plays a Python game at random, and raises an InputError that names any promise it breaks."""
+    checked = game(own)._own
+    if checked is None:
+        raise InputError(f"{own} is written in C++, where the conformance suite checks it")
+    check_rules(checked, whole_number("games", games, 1, _core.most_games), seed_or_random(seed))
 
 
 class State:
     """A game in progress, or one seat's view of it. `str(state)` is its position."""
 
     __slots__ = ("_episode", "_seed", "game")
-    _PICKLE_VERSION = 1
+    _PICKLE_VERSION = 2
 
     def __init__(self, game: Game, episode: _core.Episode, seed: int | None) -> None:
         self.game = game
@@ -98,6 +112,11 @@ class State:
     @property
     def over(self) -> bool:
         return self._episode.is_over()
+
+    @property
+    def truncated(self) -> bool:
+        """Whether `max-turns` has ended the game, as a draw."""
+        return self.game._rules.has_move_cap and self._episode.is_drawn()
 
     @property
     def turn(self) -> int:
@@ -135,7 +154,7 @@ class State:
     def spell(self, move: str | int) -> str:
         """A legal move, from any of its spellings or from its action, as `legal_moves` has it."""
         if isinstance(move, str):
-            return self._episode.spelling(move)
+            return self._episode.spelling(text("a move", move))
         action = whole_number("a move that is not text", move, 0, self.game.action_count - 1)
         for each, number in self.game._rules.actions(self._episode).items():
             if number == action:
@@ -144,7 +163,7 @@ class State:
 
     def play(self, move: str | int) -> None:
         """Plays a move or an action, and any deal that follows. An illegal one changes nothing."""
-        self._episode.play(move if isinstance(move, str) else self.spell(move))
+        self._episode.play(text("a move", move) if isinstance(move, str) else self.spell(move))
         if self._seed is not None:
             self._episode.deal_if_due(self._seed)
 
@@ -154,6 +173,16 @@ class State:
         Moves can be played on it, but with hidden hands only up to the next deal.
         """
         return State(self.game, self.game._rules.view(self._episode, self._seat(seat)), None)
+
+    def sample(self, seed: int | None = None) -> State:
+        """A whole state that fits this view. Each way to deal the hidden cards is as likely.
+
+        Of a whole state, it fits the mover's view. The deals to come follow from the seed, and
+        it has no history.
+        """
+        seed = seed_or_random(seed)
+        view = self.view() if self._episode.is_complete() else self
+        return State(self.game, self.game._rules.sample(view._episode, seed), seed)
 
     def copy(self) -> State:
         """An independent state, which will get the same deals."""
@@ -173,11 +202,7 @@ class State:
         return f"<outback.State of {self.game}: {self}>"
 
     def _repr_html_(self) -> str:
-        board = re.sub(
-            r"\x1b\[([\d;]+)m(.*?)\x1b\[0m",
-            lambda part: f'<b style="color:{_COLOURS[part[1]]}">{part[2]}</b>',
-            html.escape(self._episode.picture(True)),
-        )
+        board = as_html(self._episode.picture(True))
         status = f"Scores: {self.scores}" if self.over else f"Seat {self.turn} is to move."
         return f'<pre style="line-height:1.25">{board}\n{status}</pre>'
 
@@ -185,14 +210,17 @@ class State:
         return self.copy()
 
     def __getstate__(self) -> tuple[object, ...]:
-        return self._PICKLE_VERSION, str(self.game), self._seed, *self._episode.record()
+        prelude = self.game._rules.prelude(self._episode)
+        spec = str(self.game) if self.game._own is None else self.game
+        return self._PICKLE_VERSION, spec, self._seed, *self._episode.record(), prelude
 
-    def __setstate__(self, stored: tuple[int, str, int | None, str, list[str], list[str]]) -> None:
-        if stored[0] != self._PICKLE_VERSION:
+    def __setstate__(self, stored: tuple[Any, ...]) -> None:
+        if stored[0] > self._PICKLE_VERSION:
             raise InputError("this state was pickled by a newer Outback: upgrade to read it")
-        _, spec, self._seed, start, deals, moves = stored
-        self.game = Game(spec)
-        self._episode = self.game._rules.replay(start, deals, moves)
+        _, spec, self._seed, start, deals, moves = stored[:6]
+        self.game = game(spec)
+        prelude = stored[6] if stored[0] > 1 else (None, [])
+        self._episode = self.game._rules.replay(start, prelude, deals, moves)
 
 
 def episodes_of(

@@ -1,109 +1,134 @@
-"""A user's PyTorch module: asking it, and storing its weights."""
+"""Asking a user's PyTorch module."""
 
 import copy
-import hashlib
-import io
-import random
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch import nn
 
+from outback._batches import (
+    FEATURES,
+    HEAD_START,
+    SEEN,
+    Arrays,
+    Batch,
+    Callback,
+    Inputs,
+    arrays_of,
+    check_answer,
+    history_plies,
+)
 from outback._builtin_module import BuiltInModule
 from outback._core import InputError
-from outback._evaluators import Batch, Callback, check_answer
-from outback._games import Game
+from outback._devices import DevicePlayer
+from outback._games import Game, State
+from outback._head_start import HeadStart, add_head_start, call_with, named_inputs
 
-Arrays = dict[str, NDArray[Any]]
+# Enough for a module of any depth. In a larger batch, its layers would fall out of the CPU's cache.
+CPU_BATCH = 256
+
+# Until glibc has seen a large block freed, it gives each layer's output back to the system, and
+# faults it in again for the next batch (mallopt(3), M_MMAP_THRESHOLD). That can halve the rate.
+np.empty(30 << 20, np.uint8)
 
 
-def ask(game: Game, module: torch.nn.Module, observation: NDArray[np.float32]) -> tuple[Any, Any]:
+def uncompiled(module: nn.Module) -> nn.Module:
+    """What torch.compile was given, if the module came from there."""
+    return dict(module.named_children()).get("_orig_mod", module)
+
+
+def plain_copy(module: nn.Module) -> nn.Module:
+    """A copy with no compiled parts, since each copy would be compiled again."""
+
+    def strip(layer: nn.Module) -> nn.Module:
+        layer = uncompiled(layer)
+        for name, child in layer.named_children():
+            if (plain := strip(child)) is not child:
+                setattr(layer, name, plain)
+        return layer
+
+    with torch.no_grad():  # or a scripted module's copies would be part of autograd's graph
+        return strip(copy.deepcopy(uncompiled(module)))
+
+
+def in_floats(module: nn.Module) -> nn.Module:
+    """A copy that answers alike wherever the module is, and whatever its precision."""
+    return plain_copy(module).cpu().float().eval()
+
+
+def head_start_of(module: nn.Module) -> HeadStart | None:
+    inner = uncompiled(module)
+    return inner if isinstance(inner, HeadStart) else None
+
+
+def own_part(module: nn.Module) -> nn.Module:
+    """The module inside any HeadStart, whose names are the ones that are stored."""
+    wrapper = head_start_of(module)
+    return module if wrapper is None else wrapper.module
+
+
+def set_history(module: nn.Module, plies: int) -> bool:
+    """False if the module reads none."""
+    own: Any = uncompiled(own_part(module))
+    if "history" not in named_inputs(own):
+        return False
+    if getattr(own, "history_plies", plies) != plies:
+        raise InputError(f"the module's history_plies is {own.history_plies}, not {plies}")
+    own.history_plies = plies
+    return True
+
+
+def inputs_for(module: nn.Module) -> Inputs:
+    wrapper, own = head_start_of(module), uncompiled(own_part(module))
+    formula = () if wrapper is None else HEAD_START if wrapper.values else HEAD_START[:1]
+    named = named_inputs(own)
+    plies = history_plies(getattr(own, "history_plies", 0)) if "history" in named else 0
+    if named.get("history") and plies == 0:
+        raise InputError("the module's forward takes `history`: say how much, as in history=4")
+    given = [name for name in named if name in FEATURES or plies > 0]
+    return Inputs(("observation", *formula, *given), plies)
+
+
+def arrays_for(module: nn.Module, states: Iterable[State]) -> Arrays:
+    return arrays_of(states, inputs_for(module))
+
+
+def ask(game: Game, module: nn.Module, arrays: Mapping[str, Any]) -> tuple[Any, Any]:
     """The module's logits and values, on its own device."""
-    like = next(module.parameters(), torch.empty(0))
-    return check_answer(game, len(observation), module(torch.from_numpy(observation).to(like)))
+    wrapper = head_start_of(module)
+    # Before the sum, which would hide a wrong shape by broadcasting it.
+    answer = check_answer(game, len(arrays["observation"]), call_with(own_part(module), arrays))
+    if wrapper is None:
+        return answer
+    by_team = arrays["team_head_start"] if wrapper.values else None
+    logits, values = add_head_start(answer, arrays["head_start"], by_team)
+    return logits, values
 
 
-def callback_of(game: Game, module: torch.nn.Module) -> Callback:
-    built_in = isinstance(module, BuiltInModule)
+def device_of(module: nn.Module) -> torch.device:
+    return next((each.device for each in module.parameters()), torch.device("cpu"))
 
-    def evaluate(batch: Batch) -> object:
+
+def is_on_cpu(module: nn.Module) -> bool:
+    return device_of(module).type == "cpu"
+
+
+def accelerated(game: Game, module: nn.Module) -> Callback:
+    player = DevicePlayer(lambda inputs: ask(game, module, inputs), device_of(module))
+    inputs = inputs_for(module)
+    return Callback(game, player, Inputs((*inputs.names, "legal"), inputs.history))
+
+
+def callback_of(game: Game, module: nn.Module) -> Callback:
+    is_built_in = isinstance(uncompiled(module), BuiltInModule)
+    if not is_built_in and not is_on_cpu(module):
+        return accelerated(game, module)
+
+    def evaluate(arrays: Arrays) -> object:
         with torch.no_grad():
-            return module(batch) if built_in else ask(game, module, batch.observation)
+            return module(Batch(**arrays)) if is_built_in else ask(game, module, arrays)
 
-    return Callback(game, evaluate, wants_features=built_in, corrects_head_start=not built_in)
-
-
-def weights_of(module: torch.nn.Module) -> dict[str, torch.Tensor]:
-    """Its state, less any buffer with an infinity, which is a fixed mask and cannot be stored."""
-    masks = {name for name, each in module.named_buffers() if each.isinf().any()}
-    return {name: each for name, each in module.state_dict().items() if name not in masks}
-
-
-def to_arrays(tensors: Mapping[str, torch.Tensor], prefix: str = "module.") -> Arrays:
-    """Model files hold 32-bit floats, so a counter or a mask is stored as those too."""
-    return {
-        prefix + name: np.array(tensor.detach().float().cpu().numpy(), order="C")
-        for name, tensor in tensors.items()
-    }
-
-
-def load_arrays(module: torch.nn.Module, arrays: Arrays, prefix: str = "module.") -> None:
-    stored = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
-    if not stored:
-        raise InputError("those weights are a built-in network's, not a module's")
-    wanted = weights_of(module)
-    for name in sorted(stored.keys() | wanted.keys()):
-        had, has = (tuple(each[name].shape) if name in each else None for each in (stored, wanted))
-        if had != has:
-            raise InputError(
-                f"this module is not like the stored one: its {name!r} has the shape {has}, "
-                f"where that one has {had}"
-            )
-    tensors = {name: torch.from_numpy(array) for name, array in stored.items()}
-    module.load_state_dict(tensors, strict=False)
-
-
-def weights_hash(module: torch.nn.Module) -> str:
-    digest = hashlib.blake2b(digest_size=8)
-    for array in to_arrays(module.state_dict()).values():
-        digest.update(array.tobytes())
-    return digest.hexdigest()
-
-
-def _observations_through_a_game(game: Game) -> torch.Tensor:
-    state, rng = game.opening(1), random.Random(1)
-    seen: list[NDArray[np.float32]] = []
-    while not state.over and len(seen) < 200:
-        seen.append(state.observation())
-        state.play(rng.choice(state.legal_moves()))
-    return torch.from_numpy(np.stack(seen))
-
-
-def script_of(game: Game, module: torch.nn.Module) -> Arrays:
-    """The module as TorchScript, so that the command line and the page can play it."""
-    examples = _observations_through_a_game(game)
-    try:
-        with warnings.catch_warnings(action="ignore"), torch.no_grad():
-            plain = copy.deepcopy(module).cpu().float().eval()
-            # A layer of zeros would hide a wrong trace. Whoever plays it loads other weights.
-            noise = torch.Generator().manual_seed(1)
-            for parameter in plain.parameters():
-                parameter.add_(torch.randn(parameter.shape, generator=noise), alpha=0.05)
-            script = torch.jit.trace(plain, examples[:3])  # type: ignore[no-untyped-call]
-            for some in (examples[:1], examples[-1:], examples[::5]):
-                torch.testing.assert_close(script(some), plain(some), rtol=1e-3, atol=1e-3)
-            saved = io.BytesIO()
-            torch.jit.save(script, saved)
-    except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
-        warnings.warn(
-            f"only Python can play this module, as tracing it failed: {cause}", stacklevel=2
-        )
-        return {}
-    return {
-        "script": np.frombuffer(saved.getvalue(), np.uint8),
-        "script.shape": np.array(game.observation_shape, np.int32),
-    }
+    inputs = Inputs(SEEN).plus(features=True) if is_built_in else inputs_for(module)
+    return Callback(game, evaluate, inputs, CPU_BATCH if is_on_cpu(module) else None)

@@ -10,10 +10,13 @@ from outback._arguments import MOST_SEED, whole_number
 from outback._core import InputError
 from outback._games import Game, State
 from outback._spaces import (
+    RENDER_MODES,
     Observation,
     check_render_mode,
+    first_state,
     observation_space,
     observe,
+    render,
     reward,
     started,
 )
@@ -26,7 +29,12 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.game = game
         self.game_state: State | None = None
-        self.metadata = {"name": game.name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.metadata = {
+            "name": game.name,
+            "render_modes": RENDER_MODES,
+            "render_fps": 2,
+            "is_parallelizable": False,
+        }
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(game.seats)]
         self._observation_spaces = {
@@ -46,7 +54,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self.game_state = self.game.start(int(self._rng.integers(MOST_SEED)))
+        self.game_state = first_state(self.game, int(self._rng.integers(MOST_SEED)), options)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.possible_agents[self.game_state.turn]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -54,6 +62,8 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        if self.render_mode == "human":
+            self.render()
 
     def observe(self, agent: str) -> Observation:
         return observe(started(self.game_state), self.possible_agents.index(agent))
@@ -69,11 +79,14 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[state.turn]
         if state.over:
             self.rewards = {agent: reward(state, seat) for seat, agent in enumerate(self.agents)}
-            self.terminations = dict.fromkeys(self.agents, True)
+            self.terminations = dict.fromkeys(self.agents, not state.truncated)
+            self.truncations = dict.fromkeys(self.agents, state.truncated)
             self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
-    def render(self) -> str | None:
-        return started(self.game_state).picture() if self.render_mode else None
+    def render(self) -> Any:
+        return render(started(self.game_state), self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""

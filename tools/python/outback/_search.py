@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from outback import _core
 from outback._arguments import search_text, seed_or_random
-from outback._evaluators import Evaluator, for_core, in_eval_mode
+from outback._eval_mode import in_eval_mode
+from outback._evaluators import Evaluator, Worlds, for_core, show_history, worlds_for_core
 from outback._games import State, episodes_of
 
 
@@ -15,6 +16,8 @@ def search(
     *,
     seed: int | None = None,
     features: bool = False,
+    history: int = 0,
+    worlds: Worlds | None = None,
     **keys: float | str,
 ) -> list[_core.Analysis]:
     """Searches each state from its mover's view, with all their leaves in shared batches.
@@ -27,6 +30,9 @@ def search(
         seed: For sampled hands and for noise. Without one, a search with `noise` differs each
             time, and any other repeats.
         features: Whether a function's batches also have the built-in networks' inputs.
+        history: The number of earlier positions that the evaluator is shown.
+        worlds: With hidden hands, `worlds(view, count)` gives about so many whole states that fit
+            the view, in place of uniform samples. The search takes them in turn.
         keys: Any others of the `net` bot, such as `noise=1` for self-play. `batch` is the most
             leaves from each state in one call, and is 1 unless it is given.
 
@@ -36,9 +42,10 @@ def search(
     if isinstance(states, list | tuple) and not states:
         return []
     game, episodes = episodes_of(states)
-    evaluator = for_core(game, evaluate, features)
+    show_history(evaluate, history)
+    evaluator, beliefs = for_core(game, evaluate, features, history), worlds_for_core(game, worlds)
     bot = search_text({"sims": sims, "batch": 1, **keys})
     if seed is None and "noise" not in keys:
         seed = 1
     with in_eval_mode([evaluate]):
-        return _core.search(game._rules, episodes, evaluator, bot, seed_or_random(seed))
+        return _core.search(game._rules, episodes, evaluator, beliefs, bot, seed_or_random(seed))

@@ -21,7 +21,8 @@ def writer_to(folder: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
         scores = {
             "ladder/" + re.sub(r" \d+$", "", rung["opponent"]): rung["score"] for rung in rungs
         }
-        for name, value in (line | scores).items():
+        losses = {"losses/" + name: loss for name, loss in line.get("losses", {}).items()}
+        for name, value in (line | scores | losses).items():
             if name != "version" and type(value) in (int, float):
                 writer.add_scalar(name, value, line["games"])
         writer.flush()

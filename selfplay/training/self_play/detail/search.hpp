@@ -1,163 +1,130 @@
 #pragma once
 
-#include <optional>
+// The parts of self-play that need a game's own types.
 
-#include "outback/nn/net_evaluator.hpp"
-#include "outback/search/tree/detail/walker.hpp"
-#include "outback/selfplay/bots/bots.hpp"
-#include "outback/selfplay/games/detail/trajectory.hpp"
-#include "outback/selfplay/training/settings.hpp"
+#include "outback/selfplay/bots/detail/bot_adapter.hpp"
+#include "outback/selfplay/training/self_play/detail/context.hpp"
 
 namespace outback::detail {
 
-// A `net` or an `mcts` in self-play. It notes its findings as targets, and pauses for the network.
+// A game from the start has its random moves in its record. In an opening they are just more of it.
 template <LearnableGame G>
-class SelfPlaySearch {
+std::unique_ptr<AnyEpisode> self_play_opening(const G& game, SelfPlayContext& context,
+                                              std::string_view listed) {
+  Rng& rng = context.rng;
+  const bool from_start = rng.uniform() < context.settings.play.from_start;
+  auto opened =
+      std::make_unique<EpisodeOf<G>>(game, from_start       ? game.start(rng)
+                                           : listed.empty() ? game.opening(rng)
+                                                            : game.parse_position(listed));
+  MoveList<G> moves;
+  for (auto left = rng.below(context.settings.play.random_moves + 1); left > 0; --left) {
+    auto next = opened->trajectory.episode.state();
+    game.legal_moves(next, moves);
+    if (moves.empty()) break;
+    const auto move = rng.pick(moves);
+    game.play(next, move);
+    if (!is_over(game, next)) opened->trajectory.play_unsampled(move);
+  }
+  return from_start ? std::move(opened) : opened->snapshot(std::nullopt);
+}
+
+// A `net` or an `mcts` in self-play, which notes its findings as targets. It keeps nothing between
+// moves, so several seats can share it.
+template <LearnableGame G, class E>
+class SelfPlayBot final : public TreeBotOf<G, E> {
  public:
-  SelfPlaySearch(const G& game, const BotConfig& bot, const TrainSettings& settings)
-      : game_(game),
-        budget_(bot.budget),
-        network_(bot.network),
-        inputs_(network_                       ? network_->inputs()
-                : settings.network.is_module() ? Query::Inputs::both
-                                               : Query::Inputs::sparse),
-        policy_memory_(static_cast<float>(settings.targets.policy_memory)),
-        long_share_(settings.long_search.share),
-        // Neither the choice nor the target would use the root's evaluation.
-        skips_root_(HiddenGame<G> && policy_memory_ == 0 && bot.search.prior_weight == 0),
-        race_moves_(bot.search.race_moves),
-        tree_(game, one_leaf_at_a_time(bot.search)),
-        walker_(tree_) {
-    if (bot.kind == BotKind::mcts) rollouts_.emplace(game, bot.search);
+  SelfPlayBot(const G& game, const BotConfig& config, SelfPlayContext& context,
+              const std::shared_ptr<const Network>& network)
+      : TreeBotOf<G, E>(game, config),
+        context_(context),
+        network_(network),
+        policy_memory_(static_cast<float>(context.settings.targets.policy_memory)),
+        // Otherwise neither the choice nor the target would use the root's evaluation.
+        evaluates_root_(!uses_network || !HiddenGame<G> || policy_memory_ != 0 ||
+                        config.search.prior_weight != 0),
+        race_moves_(config.search.race_moves) {}
+
+  void new_game(const AnyBot::Seating& seating) override {
+    TreeBotOf<G, E>::new_game(seating);
+    search().tree().known_reply = nullptr;
+    if (std::ranges::any_of(context_.fixed, std::identity(), &SelfPlayContext::FixedPlayer::bot))
+      search().tree().known_reply = [this](const Leaf<G>& leaf) { return fixed_reply(leaf); };
   }
 
-  void new_game(const std::atomic<bool>* stop, std::int64_t long_sims) {
-    budget_.stop = stop;
-    long_sims_ = long_sims > budget_.sims.value_or(most_sims) ? long_sims : 0;
-    asked_ = nullptr;
-    sims_ = 0;
-    cache_.change_network();
-  }
-
-  // Between games.
-  void use(std::shared_ptr<const Network> network) { network_ = std::move(network); }
-  const Network* network() const { return network_.get(); }
-  std::int64_t sims() const { return sims_; }
-
-  // Takes the answer in `query`, if it had asked one. True if it has put another question there,
-  // and false once it has made its move. Where nothing is hidden, reply(leaf) may give the one move
-  // to consider there.
-  template <class Reply>
-  bool advance(Trajectory<G>& trajectory, Rng& rng, Query& query, const Reply& reply) {
-    query.inputs = inputs_;
-    if (asked_ != nullptr) {
-      take(decode(game_, asked_->viewer, query), rng);
-    } else {
-      is_long_ = long_sims_ > 0 && rng.uniform() < long_share_;
-      const View<G> view = trajectory.episode.view();
-      const Leaf<G>& root = tree_.open(view, is_long_ ? long_budget(view) : budget_);
-      if (root.moves.size() == 1) {
-        trajectory.episode.play(root.moves[0]);
-        return false;
-      }
-      if (!rollouts_ && !skips_root_) {
-        encode(game_, *(asked_ = &root), query);
-        trajectory.keep_encoding(query);
-        policy_ = query.move_logits;
-        return true;
-      }
-      policy_.assign(root.moves.size(), 0);
-      start(rollouts_ ? rollouts_->evaluate(root, rng) : Evaluation(), rng);
+  std::int64_t play(AnyEpisode& any, const AnyBot::Turn& /*turn*/) override {
+    Trajectory<G>& trajectory = trajectory_of<G>(any);
+    const auto decision = search().decision();
+    if (search().is_searched()) {
+      const Root& root = search().tree().root();
+      make_policy_target(root.moves(), policy_memory_, policy_);
+      trajectory.note(root.expected_values(policy_), search().tree().moves(), policy_);
+      if (is_long_)
+        trajectory.note_long_search(HiddenGame<G> ? values_without_luck(root.moves())
+                                                  : std::vector<ValueAfter>());
     }
-
-    asked_ = next_question(reply);
-    if (asked_ != nullptr) {
-      encode(game_, *asked_, query);
-    } else {
-      play_best_move(trajectory);
-    }
-    return asked_ != nullptr;
+    trajectory.episode.play(decision.move);
+    context_.rng_after_last_move = context_.rng;
+    return decision.sims;
   }
 
  private:
-  // The games themselves fill the threads and the batches.
-  static SearchSettings one_leaf_at_a_time(SearchSettings settings) {
-    settings.threads = settings.batch = 1;
-    return settings;
+  using TreeBotOf<G, E>::search;
+  using TreeBotOf<G, E>::uses_network;
+
+  void begin(Trajectory<G>& trajectory, const Budget& usual) override {
+    const View<G> view = trajectory.episode.view();
+    if constexpr (uses_network) search().evaluator().use(network_);
+    is_long_ = context_.long_sims > usual.sims.value_or(most_sims) &&
+               context_.rng.uniform() < context_.settings.long_search.share;
+    search().begin(view, is_long_ ? long_budget(view, usual) : usual, evaluates_root_);
+    policy_.assign(search().tree().moves().size(), 0);
+    awaits_root_ = search().is_searched() && evaluates_root_;
+  }
+
+  bool advance(Trajectory<G>& trajectory) override {
+    if constexpr (uses_network) {
+      search().evaluator().use(network_);
+      if (!search().start(context_.rng)) return false;
+      if (std::exchange(awaits_root_, false)) {
+        trajectory.keep_encoding(search().evaluator().first_query());
+        policy_ = search().evaluator().first_query().move_logits;
+      }
+    }
+    return search().advance(context_.rng);
   }
 
   // With hidden hands every move in the race gets equally many simulations, so that their luck
   // cancels.
-  Budget long_budget([[maybe_unused]] const View<G>& view) const {
-    Budget budget = budget_;
-    budget.sims = long_sims_;
+  Budget long_budget([[maybe_unused]] const View<G>& view, Budget budget) const {
+    budget.sims = context_.long_sims;
     if constexpr (HiddenGame<G>) {
       MoveList<G> moves;
-      view.fresh_moves(game_, moves);
-      const auto each = std::max<std::int64_t>(long_sims_ / race_moves_, 1);
+      view.fresh_moves(this->game_, moves);
+      const auto each = std::max<std::int64_t>(context_.long_sims / race_moves_, 1);
       budget.sims =
           moves.size() > 1 ? moves.size() + each * std::min(moves.size(), race_moves_) : 0;
     }
     return budget;
   }
 
-  void start(const Evaluation& evaluation, Rng& rng) {
-    tree_.start(evaluation, rng);
-    walker_.join(0);
+  // A best response must search for the moves that its rival would really make.
+  std::optional<typename G::Move> fixed_reply(const Leaf<G>& leaf) const {
+    const auto& [bot, budget] = context_.fixed[leaf.viewer];
+    if (bot == nullptr) return std::nullopt;
+    return read_move(this->game_, leaf.state,
+                     bot->analyse(EpisodeOf<G>(this->game_, leaf.state), budget).move);
   }
 
-  void take(const Evaluation& evaluation, Rng& rng) {
-    if (asked_->is_root) return start(evaluation, rng);
-    cache_.keep(evaluation);
-    walker_.answer(evaluation);
-  }
-
-  template <class Reply>
-  const Leaf<G>* next_question([[maybe_unused]] const Reply& reply) {
-    while (const Leaf<G>* leaf = walker_.next()) {
-      if constexpr (!HiddenGame<G>) {
-        if (const auto move = reply(*leaf)) {
-          walker_.force(*move);
-          continue;
-        }
-      }
-      const auto known =
-          rollouts_ ? rollouts_->evaluate(*leaf, walker_.rng()) : cache_.find(game_, *leaf);
-      if (!known) return leaf;
-      walker_.answer(*known);
-    }
-    return nullptr;
-  }
-
-  void play_best_move(Trajectory<G>& trajectory) {
-    const Root& root = tree_.root();
-    make_policy_target(root.moves(), policy_memory_, policy_);
-    trajectory.note(root.expected_values(policy_), tree_.moves(), policy_);
-    if (is_long_)
-      trajectory.note_long_search(HiddenGame<G> ? values_without_luck(root.moves())
-                                                : std::vector<ValueAfter>());
-    trajectory.episode.play(tree_.moves()[root.best()]);
-    sims_ += root.moves().sims();
-  }
-
-  G game_;
-  Budget budget_;
-  std::shared_ptr<const Network> network_;
-  Query::Inputs inputs_;
-  std::optional<RolloutEvaluator<G>> rollouts_;
+  SelfPlayContext& context_;
+  const std::shared_ptr<const Network>& network_;
   float policy_memory_;
-  double long_share_;
-  bool skips_root_;
+  bool evaluates_root_;
   int race_moves_;
-  Tree<G> tree_;
-  Walker<G> walker_;
-  EvaluationCache<G> cache_;
 
-  std::int64_t long_sims_ = 0;  // in this game, or 0
   bool is_long_ = false;
-  const Leaf<G>* asked_ = nullptr;
+  bool awaits_root_ = false;
   std::vector<float> policy_;  // the head start's logits, until the search is over
-  std::int64_t sims_ = 0;
 };
 
 }  // namespace outback::detail
