@@ -85,14 +85,15 @@ TEST(Features, BestMovesAgreeWithThePlainRules) {
       const billabong::detail::Side side(state.mobs[state.turn]);
       std::array<int, kangaroos_each> gains{};
       for (const Move move : Billabong::reference_moves(state)) {
-        int& best = gains[side.rank[move.kangaroo()]];
+        int& best = gains[side.rank_of(move.kangaroo())];
         best = std::max(best, distance[Billabong::origin(state, move)] - distance[move.to()]);
       }
       BestLandings landings;
       find_best_landings(state, players, state.turn, {&landings, 1});
       const billabong::detail::BestMoves best(side, landings);
       for (int rank = 0; rank < kangaroos_each; ++rank) {
-        ASSERT_EQ(best.by_rank[rank].gain(), gains[rank]) << game.position_text(state);
+        ASSERT_EQ(billabong::detail::hn::ExtractLane(best.gains, rank), gains[rank])
+            << game.position_text(state);
       }
       std::ranges::sort(gains, std::greater());
       ASSERT_EQ(best.first.gain(), gains[0]);
@@ -107,7 +108,8 @@ TEST(Features, KangaroosStillToBePlacedGainNothing) {
   const auto state = game_with<Billabong>().parse_position("rg place r r9,9 g3,1");
   billabong::BestLandings landings;
   find_best_landings(state, 2, 0, {&landings, 1});
-  const billabong::detail::BestMoves best(billabong::detail::Side(state.mobs[0]), landings);
+  const billabong::detail::Side side(state.mobs[0]);
+  const billabong::detail::BestMoves best(side, landings);
   EXPECT_EQ(best.first.gain(), 1);
   EXPECT_EQ(best.second.gain(), 0);
 }

@@ -19,6 +19,7 @@ void add_placements(const State& state, int players, Moves& moves);
 // Where a move ends. The lowest is the nearest to the finish, and of equals the highest spot.
 struct Landing {
   static constexpr int spot_bits = 10;
+  static constexpr int spot_mask = (1 << spot_bits) - 1;
   static constexpr std::uint16_t nowhere = 0xffff;  // further than any spot
 
   std::uint16_t bits = nowhere;
@@ -30,9 +31,6 @@ struct Landing {
   int distance() const { return bits >> spot_bits; }
   Spot spot() const { return ~bits & spot_mask; }
   bool operator==(const Landing&) const = default;
-
- private:
-  static constexpr int spot_mask = (1 << spot_bits) - 1;
 };
 using BestLandings = std::array<Landing, kangaroos_each>;
 

@@ -11,7 +11,7 @@ template <class Tag>
 class Reflection {
  public:
   explicit Reflection(hn::Vec<Tag> boards)
-      : reversed_(rotates ? hn::ReverseBits(boards) : reverse_each_row(boards)) {}
+      : reversed_(rotates ? reverse_all(boards) : reverse_each_row(boards)) {}
 
   // Its eighth row, which is off the board, may be wrong.
   hn::Vec<Tag> in(const Pivot& pivot) const {
@@ -29,8 +29,16 @@ class Reflection {
   // them a little too far, and a shift comes back.
   static constexpr bool rotates = hn::MaxLanes(tag) > parities;
 
+  static constexpr hn::Repartition<std::uint8_t, Tag> bytes{};
+
+  // Highway's own takes three steps to reverse the bytes.
+  static hn::Vec<Tag> reverse_all(hn::Vec<Tag> boards) {
+    const auto rows = hn::Xor(hn::And(hn::Iota(bytes, 0), hn::Set(bytes, 15)), hn::Set(bytes, 7));
+    return hn::BitCast(tag,
+                       hn::TableLookupBytes(hn::ReverseBits(hn::BitCast(bytes, boards)), rows));
+  }
+
   static hn::Vec<Tag> reverse_each_row(hn::Vec<Tag> boards) {
-    constexpr hn::Repartition<std::uint8_t, Tag> bytes;
     const auto reversed_nibbles =
         hn::Dup128VecFromValues(bytes, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15);
     const auto rows = hn::BitCast(bytes, boards);

@@ -117,30 +117,26 @@ constexpr Block follow_rival_hind_block =
 
 thread_local LandingCache landing_cache;
 
-// Where the longest move of all ends, unless every move loses ground.
-Spot end_of_longest_move(const Side& side, const BestLandings& landings) {
-  int best = -1;  // the gain above the spot, so that one maximum finds both
-  for (int i = 0; i < kangaroos_each; ++i) {
-    if (landings[i] == Landing()) continue;
-    best =
-        std::max({best, 0, (side.walks[i] - landings[i].distance()) * 1024 + landings[i].spot()});
-  }
-  return best < 0 ? unplaced : best % 1024;
+// The row of a block that has `size` of them for each rank.
+Lanes rows_by_rank(const Block& block, int size, Lanes values) {
+  return hn::Add(hn::Mul(hn::Iota(mob_tag, 0), all_lanes(size)),
+                 hn::Add(hn::Min(values, all_lanes(size - 1)), all_lanes(block(0))));
 }
 
-void add_side(const Mob& mob, const Side& side, const BestLandings& landings, const Gaps& spacing,
-              Seat seat, int offset, Query& query) {
-  const auto add = [&](Feature feature) { query.features.push_back(offset + feature); };
-  for (int rank = 0; rank < kangaroos_each; ++rank) {
-    const int i = side.by_rank[rank];
-    add(distance_block(rank * distances + std::min(side.walks[i], distances - 1)));
-    if (mob[i] == finished) continue;
-    add(spot_block(mob[i]));
-    add(gain_block(rank * gains +
-                   std::clamp(side.walks[i] - landings[i].distance(), 0, gains - 1)));
-    add(gap_block(rank * gaps + spacing.ahead_of(seat, i)));
-  }
-  add(landing_block(end_of_longest_move(side, landings)));
+void add_side(const Side& side, const BestMoves& best, Lanes gaps_ahead, int offset, Query& query) {
+  const auto shifted = [&](Lanes rows) { return hn::Add(rows, all_lanes(offset)); };
+  hn::StoreInterleaved4(shifted(rows_by_rank(distance_block, distances, side.walks())),
+                        shifted(hn::Add(side.spots(), all_lanes(spot_block(0)))),
+                        shifted(rows_by_rank(gain_block, gains, best.gains)),
+                        shifted(rows_by_rank(gap_block, gaps, gaps_ahead)), mob_tag,
+                        query.features.end());
+  // The kangaroos that have finished come last, and have a distance alone.
+  const auto unfinished =
+      static_cast<int>(hn::CountTrue(mob_tag, hn::Ne(side.spots(), all_lanes(finished))));
+  query.features.grow(4 * unfinished);
+  for (int rank = unfinished; rank < kangaroos_each; ++rank)
+    query.features.push_back(offset + distance_block(rank * distances));
+  query.features.push_back(offset + landing_block(best.end_of_longest()));
 }
 
 int best_row(BestMoves::Best best) {
@@ -148,46 +144,55 @@ int best_row(BestMoves::Best best) {
 }
 
 int hind_row(const BestMoves& best) {
-  const auto gain = [&](int rank) { return std::min(best.by_rank[rank].gain(), hind_gains - 1); };
-  return 1 + gain(0) * hind_gains + gain(1);
+  const Lanes capped = hn::Min(best.gains, all_lanes(hind_gains - 1));
+  return 1 + hn::ExtractLane(capped, 0) * hind_gains + hn::ExtractLane(capped, 1);
 }
 
-// The viewer and its rival, as they stand.
-struct Duel {
-  const State& state;
+// A board from the viewer's seat.
+struct Survey {
+  Survey(const State& board, int seats, Seat viewer) : state(board), players(seats), seat(viewer) {
+    for (int slot = 0; slot < players; ++slot)
+      by_slot[slot] = Side(state.mobs[seat_after(seat, slot, players)]);
+  }
+
+  Survey after(int slot, Move move) const {
+    Survey next = *this;
+    Mob& mob = next.state.mobs[seat_after(seat, slot, players)];
+    mob[move.kangaroo()] = move.to();
+    next.by_slot[slot] = Side(mob);
+    return next;
+  }
+
+  // Of the viewer, and of the sides that follow it.
+  template <int Count>
+  std::array<BestLandings, Count> landings() const {
+    std::array<BestLandings, Count> best;
+    landing_cache.find(state, players, seat, std::span(best).first(std::min(Count, players)));
+    return best;
+  }
+
+  std::span<const Side> sides() const { return std::span(by_slot).first(players); }
+  const Side& own() const { return by_slot[0]; }
+  const Side& rival() const { return by_slot[1]; }
+
+  State state;
   int players;
   Seat seat;
-  Seat rival;
-  Side own_side;
-  Side rival_side;
+  std::array<Side, max_seats> by_slot;
 };
 
 // The jumps that a move opens or blocks, for both sides. No sum of rows for squares can see those.
 struct AfterMove {
-  AfterMove(const Duel& duel, Move move)
-      : state(moved(duel.state, duel.seat, move)),
-        own_side(state.mobs[duel.seat]),
-        landings(best_of_two(duel)),
-        own(own_side, landings[0]),
-        theirs(duel.rival_side, landings[1]) {}
+  AfterMove(const Survey& before, Move move)
+      : survey(before.after(0, move)),
+        landings(survey.landings<2>()),
+        own(survey.own(), landings[0]),
+        theirs(survey.rival(), landings[1]) {}
 
-  static State moved(State before, Seat seat, Move move) {
-    before.mobs[seat][move.kangaroo()] = move.to();
-    return before;
-  }
-
-  State state;
-  Side own_side;
+  Survey survey;
   std::array<BestLandings, 2> landings;
   BestMoves own;
   BestMoves theirs;
-
- private:
-  std::array<BestLandings, 2> best_of_two(const Duel& duel) const {
-    std::array<BestLandings, 2> best;
-    landing_cache.find(state, duel.players, duel.seat, best);
-    return best;
-  }
 };
 
 void add_follow_up(const AfterMove& after, int offset, Query& query) {
@@ -216,70 +221,73 @@ void set_row(Feature* rows_of_move, int row) {
   rows_of_move[place] = Target(row);
 }
 
-void look_into(const Duel& duel, Move move, Feature* rows_of_move) {
-  const AfterMove after(duel, move);
-  const Gaps spacing(after.state, duel.players);
+void look_into(const Survey& survey, Move move, Feature* rows_of_move) {
+  const AfterMove after(survey, move);
   set_row<own_first_block>(rows_of_move, best_row(after.own.first));
   set_row<own_second_block>(rows_of_move, best_row(after.own.second));
   set_row<own_hind_block>(rows_of_move, hind_row(after.own));
   set_row<rival_first_block>(rows_of_move, best_row(after.theirs.first));
   set_row<rival_second_block>(rows_of_move, best_row(after.theirs.second));
   set_row<rival_hind_block>(rows_of_move, hind_row(after.theirs));
-  set_row<stranded_block>(rows_of_move,
-                          1 + spacing.ahead_of(duel.seat, after.own_side.by_rank[0]) * gaps +
-                              spacing.ahead_of(duel.rival, duel.rival_side.by_rank[0]));
-  if (duel.state.to_place > 1 || after.theirs.first.gain() == 0) return;
-  BestLandings lasting;
-  landing_cache.find(AfterMove::moved(after.state, duel.rival, after.theirs.first.move()),
-                     duel.players, duel.seat, {&lasting, 1});
-  set_row<lasting_block>(rows_of_move, best_row(BestMoves(after.own_side, lasting).first));
+  const Survey& next = after.survey;
+  set_row<stranded_block>(rows_of_move, 1 + Gaps::of_hindmost(next.own(), next.sides()) * gaps +
+                                            Gaps::of_hindmost(next.rival(), next.sides()));
+  if (next.state.to_place > 1 || after.theirs.first.gain() == 0) return;
+  const BestLandings lasting = next.after(1, after.theirs.first_move()).landings<1>()[0];
+  set_row<lasting_block>(rows_of_move, best_row(BestMoves(next.own(), lasting).first));
 }
 
 // add_more(move, gain, its rows) sets those that are not always the same.
-void add_moves(const Duel& duel, std::span<const Move> moves, Query& query, auto add_more) {
-  const Side& side = duel.own_side;
+void add_moves(const Survey& survey, std::span<const Move> moves, Query& query, auto add_more) {
+  const Mob& mob = survey.state.mobs[survey.seat];
+  const int median = hn::ExtractLane(survey.own().walks(), kangaroos_each / 2);
+  std::array<int, kangaroos_each> ranks{};
+  std::array<int, kangaroos_each> walks{};
+  for_each_kangaroo([&](auto i) {
+    ranks[i] = survey.own().rank_of(i);
+    walks[i] = walks_left(mob[i]);
+  });
   query.move_features.resize(moves.size() * move_blocks.size());
   query.move_logits.resize(moves.size());
   Feature* rows_of_move = query.move_features.data();
   float* logit = query.move_logits.data();
   for (const Move move : moves) {
-    const int rank = side.rank[move.kangaroo()];
+    const int rank = ranks[move.kangaroo()];
     const int left = distance[move.to()];
-    const int gain = side.walks[move.kangaroo()] - left;
+    const int gain = walks[move.kangaroo()] - left;
     std::ranges::copy(blank_rows, rows_of_move);
-    set_row<from_block>(rows_of_move, duel.state.mobs[duel.seat][move.kangaroo()]);
+    set_row<from_block>(rows_of_move, mob[move.kangaroo()]);
     set_row<to_block>(rows_of_move, move.to());
     set_row<move_gain_block>(rows_of_move,
                              rank * signed_gains + std::clamp(gain + 8, 0, signed_gains - 1));
-    set_row<spread_block>(
-        rows_of_move,
-        rank * spreads + std::clamp(side.median - left + spreads / 2, 0, spreads - 1));
+    set_row<spread_block>(rows_of_move,
+                          rank * spreads + std::clamp(median - left + spreads / 2, 0, spreads - 1));
     add_more(move, gain, rows_of_move);
     rows_of_move += move_blocks.size();
     *logit++ = 0.7F * static_cast<float>(std::min(gain, 8));
   }
 }
 
-void add_moves_thoroughly(const Duel& duel, std::span<const Move> moves, Query& query) {
-  const int least_gain = duel.state.to_place > 0 ? -8 : -1;
-  add_moves(duel, moves, query, [&](Move move, int gain, Feature* rows_of_move) {
-    if (gain >= least_gain) look_into(duel, move, rows_of_move);
+void add_moves_thoroughly(const Survey& survey, std::span<const Move> moves, Query& query) {
+  const int least_gain = survey.state.to_place > 0 ? -8 : -1;
+  add_moves(survey, moves, query, [&](Move move, int gain, Feature* rows_of_move) {
+    if (gain >= least_gain) look_into(survey, move, rows_of_move);
   });
   query.uniform_move_blocks = guessed_blocks;
 }
 
-void add_moves_quickly(const Duel& duel, std::span<const Move> moves, int own_best, int rival_best,
-                       Query& query) {
-  const HopGains hops(duel.state, duel.players, duel.seat, moves);
+void add_moves_quickly(const Survey& survey, std::span<const Move> moves, int own_best,
+                       int rival_best, Query& query) {
+  const HopGains hops(survey.state, survey.players, survey.seat, moves);
   const auto row = [](int first, int second) {
     return 1 + std::min(first, hop_gains - 1) * hop_gains + std::min(second, hop_gains - 1);
   };
   std::array<int, kangaroos_each> closed{};
   for (int i = 0; i < kangaroos_each; ++i) {
-    const Spot from = duel.state.mobs[duel.seat][i];
+    const Spot from = survey.state.mobs[survey.seat][i];
     closed[i] = row(hops.own[i].at_spot(from), hops.rival.at_spot(from));
   }
-  add_moves(duel, moves, query, [&](Move move, int gain, Feature* rows_of_move) {
+  add_moves(survey, moves, query, [&](Move move, int gain, Feature* rows_of_move) {
     const int i = move.kangaroo();
     set_row<opens_own_block>(rows_of_move, row(hops.own[i].at_spot(move.to()), own_best));
     set_row<opens_rival_block>(rows_of_move, row(hops.rival.at_spot(move.to()), rival_best));
@@ -309,36 +317,31 @@ FeatureLayout Encoder<Billabong>::layout(const Billabong& game) {
   return layout;
 }
 
-void Encoder<Billabong>::encode(const Billabong& game, const State& state, Seat viewer,
-                                std::span<const Move> moves, Query& query) {
+[[gnu::flatten]] void Encoder<Billabong>::encode(const Billabong& game, const State& state,
+                                                 Seat viewer, std::span<const Move> moves,
+                                                 Query& query) {
   const int players = game.seats();
-  const Seat rival = seat_after(viewer, 1, players);
-  const Duel duel{state, players, viewer, rival, Side(state.mobs[viewer]), Side(state.mobs[rival])};
-  std::array<BestLandings, max_seats> landings{};  // by slot
-  if (state.to_place == 0)
-    landing_cache.find(state, players, viewer, std::span(landings).first(players));
-
-  const Gaps spacing(state, players);
+  const Survey survey(state, players, viewer);
+  const auto landings =
+      state.to_place == 0 ? survey.landings<max_seats>() : std::array<BestLandings, max_seats>();
   for (int slot = 0; slot < players; ++slot) {
-    const Seat seat = seat_after(viewer, slot, players);
-    const Side side = slot == 0   ? duel.own_side
-                      : slot == 1 ? duel.rival_side
-                                  : Side(state.mobs[seat]);
-    add_side(state.mobs[seat], side, landings[slot], spacing, seat, slot * side_size, query);
-    const int ahead = side.total - duel.own_side.total;
+    const Side& side = survey.by_slot[slot];
+    add_side(side, BestMoves(side, landings[slot]), Gaps::by_rank(side, survey.sides()),
+             slot * side_size, query);
+    const int ahead = side.total() - survey.own().total();
     query.team_logits[slot] = static_cast<float>(-ahead) / 20;
     // The viewer's own block holds how far it has to go, in place of a lead over itself.
-    const int lead = slot == 0 ? side.total / 2 : ahead + leads / 2;
+    const int lead = slot == 0 ? side.total() / 2 : ahead + leads / 2;
     query.features.push_back(slot * side_size + lead_block(std::clamp(lead, 0, leads - 1)));
   }
-  const BestMoves::Best longest = BestMoves(duel.own_side, landings[0]).first;
-  if (longest.gain() > 0)
-    add_follow_up(AfterMove(duel, longest.move()), players * side_size, query);
+  const BestMoves own(survey.own(), landings[0]);
+  if (own.first.gain() > 0)
+    add_follow_up(AfterMove(survey, own.first_move()), players * side_size, query);
 
   if (moves.empty()) return;
-  if (query.thorough) return add_moves_thoroughly(duel, moves, query);
-  add_moves_quickly(duel, moves, longest.gain(),
-                    BestMoves(duel.rival_side, landings[1]).first.gain(), query);
+  if (query.thorough) return add_moves_thoroughly(survey, moves, query);
+  add_moves_quickly(survey, moves, own.first.gain(),
+                    BestMoves(survey.rival(), landings[1]).first.gain(), query);
 }
 
 }  // namespace outback

@@ -6,9 +6,26 @@
 #include <algorithm>
 #include <span>
 
+#include <hwy/highway.h>
+
 #include "outback/engine/billabong/detail/movegen.hpp"
 
 namespace outback::billabong::detail {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A lane for each rank of one mob. The three lanes to spare hold kangaroos that have finished.
+constexpr hn::FixedTag<std::uint16_t, 8> mob_tag;
+using Lanes = hn::Vec<decltype(mob_tag)>;
+
+HWY_INLINE Lanes all_lanes(int value) { return hn::Set(mob_tag, value); }
+
+// Calls visit(i) for each kangaroo, with a constant that can name a lane.
+HWY_INLINE void for_each_kangaroo(auto visit) {
+  [&]<int... I>(std::integer_sequence<int, I...>) {
+    (visit(std::integral_constant<int, I>()), ...);
+  }(std::make_integer_sequence<int, kangaroos_each>());
+}
 
 inline int walks_left(Spot spot) {
   // Distances from the line on which an opening's kangaroos stand are about this.
@@ -16,68 +33,93 @@ inline int walks_left(Spot spot) {
   return spot == unplaced ? unplaced_distance : distance[spot];
 }
 
-// Every kangaroo as a lane of bytes, so that the compiler compares one with all the rest at once.
+// A mob, sorted by rank.
+class Side {
+ public:
+  Side() = default;
+  HWY_INLINE explicit Side(const Mob& mob) {
+    // The spot breaks ties, so that the order in which the mob is stored does not show.
+    Lanes keys = all_lanes(finished);
+    for_each_kangaroo([&](auto i) {
+      total_ += walks_left(mob[i]);
+      const std::uint16_t key = walks_left(mob[i]) << Landing::spot_bits | mob[i];
+      keys = hn::InsertLane(keys, i, key);
+    });
+    ranks_ = all_lanes(0);
+    for_each_kangaroo([&](auto i) {
+      // Off the board keys can be equal, and then the later kangaroo counts as further back.
+      const Lanes key = hn::Sub(hn::Broadcast<i>(keys), hn::VecFromMask(hn::FirstN(mob_tag, i)));
+      ranks_ = hn::Sub(ranks_, hn::VecFromMask(hn::Gt(key, keys)));
+    });
+    order_ = bytes_of_lane(kangaroos_each);
+    for_each_kangaroo([&](auto i) {
+      order_ = hn::IfThenElse(hn::Eq(hn::Broadcast<i>(ranks_), hn::Iota(mob_tag, 0)),
+                              bytes_of_lane(i), order_);
+    });
+    keys_ = by_rank(keys);
+  }
+
+  Lanes walks() const { return hn::ShiftRight<Landing::spot_bits>(keys_); }
+  Lanes spots() const { return hn::And(keys_, all_lanes(Landing::spot_mask)); }
+  int total() const { return total_; }
+  int rank_of(int kangaroo) const { return hn::ExtractLane(ranks_, kangaroo); }
+  int kangaroo_at(int rank) const { return hn::ExtractLane(order_, rank) % 256 / 2; }
+  // Sorts lanes that are in the mob's own order.
+  Lanes by_rank(Lanes lanes) const { return hn::TableLookupBytes(lanes, order_); }
+
+ private:
+  static Lanes bytes_of_lane(int lane) { return all_lanes(0x0202 * lane + 0x0100); }
+
+  Lanes keys_{};
+  Lanes ranks_{};
+  Lanes order_{};  // for each rank, the two bytes of its kangaroo's lane
+  int total_ = 0;
+};
+
+// How many squares lie between a kangaroo and the closest one that is ahead of it, of any side.
 class Gaps {
  public:
   static constexpr int count = 8;
 
-  Gaps(const State& state, int players) {
-    const int kangaroos = players * kangaroos_each;
-    for (int i = 0; i < kangaroos; ++i) {
-      const Spot spot = state.mobs[i / kangaroos_each][i % kangaroos_each];
-      x_[i] = point_of(spot).x;
-      y_[i] = point_of(spot).y;
-      walks_[i] = spot < finished ? distance[spot] : off_board;
+  HWY_INLINE static Lanes by_rank(const Side& side, std::span<const Side> sides) {
+    Lanes least = all_lanes(count);
+    for (const Side& other : sides) {
+      for_each_kangaroo([&](auto i) { least = Gaps(side).close(least, Gaps(other).only<i>()); });
     }
-    gaps_.fill(count);
-    for (int other = 0; other < kangaroos; ++other) close_gaps(x_[other], y_[other], walks_[other]);
+    return hn::SaturatedSub(least, all_lanes(1));
   }
 
-  // How many squares away the closest kangaroo ahead is, less one.
-  int ahead_of(Seat seat, int kangaroo) const {
-    return std::max(gaps_[seat * kangaroos_each + kangaroo] - 1, 0);
+  HWY_INLINE static int of_hindmost(const Side& side, std::span<const Side> sides) {
+    Lanes least = all_lanes(count);
+    for (const Side& other : sides) least = Gaps(side).only<0>().close(least, Gaps(other));
+    return std::max(hn::ReduceMin(mob_tag, least) - 1, 0);
   }
 
  private:
-  using Lanes = std::array<std::uint8_t, 32>;
-  static constexpr std::uint8_t off_board = 255;
+  Gaps(Lanes points, Lanes walks) : points_(points), walks_(walks) {}
+  explicit Gaps(const Side& side)
+      : points_(hn::BitwiseIfThenElse(all_lanes(0x0f00), hn::ShiftLeft<4>(side.spots()),
+                                      hn::And(side.spots(), all_lanes(0x000f)))),
+        walks_(hn::IfThenElse(hn::TestBit(side.spots(), all_lanes(finished)), all_lanes(255),
+                              side.walks())) {}
 
-  void close_gaps(std::uint8_t x, std::uint8_t y, std::uint8_t walks) {
-    const auto apart = [](std::uint8_t a, std::uint8_t b) -> std::uint8_t {
-      return std::max(a, b) - std::min(a, b);
-    };
-    for (std::size_t i = 0; i < gaps_.size(); ++i) {
-      const std::uint8_t not_ahead = walks < walks_[i] ? 0 : 255;
-      const std::uint8_t gap = std::max(apart(x_[i], x), apart(y_[i], y)) | not_ahead;
-      gaps_[i] = std::min(gaps_[i], gap);
-    }
+  template <int Rank>
+  Gaps only() const {
+    return {hn::Broadcast<Rank>(points_), hn::Broadcast<Rank>(walks_)};
   }
 
-  Lanes x_{};
-  Lanes y_{};
-  Lanes walks_{};
-  Lanes gaps_;
-};
-
-struct Side {
-  std::array<int, kangaroos_each> walks;
-  std::array<int, kangaroos_each> rank;
-  std::array<int, kangaroos_each> by_rank;
-  int total = 0;
-  int median = 0;
-
-  explicit Side(const Mob& mob) {
-    for (int i = 0; i < kangaroos_each; ++i) total += walks[i] = walks_left(mob[i]);
-    // The spot breaks ties, so that the order in which the mob is stored does not show.
-    std::array<int, kangaroos_each> keys{};
-    for (int i = 0; i < kangaroos_each; ++i) keys[i] = (walks[i] * 1024 + mob[i]) * 8 + i;
-    for (int i = 0; i < kangaroos_each; ++i) {
-      rank[i] = 0;
-      for (const int key : keys) rank[i] += key > keys[i] ? 1 : 0;
-      by_rank[rank[i]] = i;
-    }
-    median = walks[by_rank[kangaroos_each / 2]];
+  // Lowers each lane of `least` to the distance from the other's kangaroo, if that one is ahead.
+  Lanes close(Lanes least, const Gaps& other) const {
+    constexpr hn::Repartition<std::uint8_t, decltype(mob_tag)> bytes;
+    const auto apart = hn::AbsDiff(hn::BitCast(bytes, points_), hn::BitCast(bytes, other.points_));
+    const Lanes squares = hn::ShiftRight<8>(hn::BitCast(
+        mob_tag,
+        hn::Max(apart, hn::BitCast(bytes, hn::ShiftLeft<8>(hn::BitCast(mob_tag, apart))))));
+    return hn::IfThenElse(hn::Lt(other.walks_, walks_), hn::Min(least, squares), least);
   }
+
+  Lanes points_;  // x in the low byte, and y in the high
+  Lanes walks_;   // off the board, more than any on it
 };
 
 // The move with which each of a mob's kangaroos would gain most.
@@ -87,23 +129,43 @@ class BestMoves {
   struct Best {
     int bits;
 
-    int gain() const { return bits >> 16; }
-    int rank() const { return kangaroos_each - 1 - (bits >> 13 & 7); }
-    Move move() const { return {static_cast<std::uint16_t>(bits & 0x1fff)}; }
+    int gain() const { return bits >> 3; }
+    int rank() const { return 7 - bits % 8; }
   };
 
-  BestMoves(const Side& side, const BestLandings& landings) {
-    for (int i = 0; i < kangaroos_each; ++i) {
-      const int gain = std::max(side.walks[i] - landings[i].distance(), 0);
-      const int bits = gain << 16 | (kangaroos_each - 1 - side.rank[i]) << 13 |
-                       Move::of(i, landings[i].spot()).bits;
-      by_rank[side.rank[i]] = {bits};
-      second.bits = std::max(second.bits, std::min(first.bits, bits));
-      first.bits = std::max(first.bits, bits);
-    }
+  HWY_INLINE BestMoves(const Side& side, const BestLandings& landings)
+      : side_(side),
+        landings_(side.by_rank(
+            hn::LoadNOr(all_lanes(Landing::nowhere), mob_tag, &landings[0].bits, kangaroos_each))),
+        gains(hn::SaturatedSub(side.walks(), walks_after())) {
+    const Lanes keys = hn::Or(hn::ShiftLeft<3>(gains), hn::Sub(all_lanes(7), hn::Iota(mob_tag, 0)));
+    const Lanes highest = hn::MaxOfLanes(mob_tag, keys);
+    first = {hn::GetLane(highest)};
+    second = {hn::ReduceMax(mob_tag, hn::IfThenZeroElse(hn::Eq(keys, highest), keys))};
   }
 
-  std::array<Best, kangaroos_each> by_rank{};
+  Move first_move() const {
+    return Move::of(side_.kangaroo_at(first.rank()), hn::ExtractLane(ends(), first.rank()));
+  }
+
+  // Of equal gains, the highest spot. It is 0 if every move loses ground, and `unplaced` with no
+  // move.
+  Spot end_of_longest() const {
+    if (hn::AllTrue(mob_tag, hn::Eq(landings_, all_lanes(Landing::nowhere)))) return unplaced;
+    const Lanes keys = hn::Or(hn::ShiftLeft<Landing::spot_bits>(gains), ends());
+    return hn::ReduceMax(mob_tag, hn::IfThenZeroElse(hn::Gt(walks_after(), side_.walks()), keys)) &
+           Landing::spot_mask;
+  }
+
+ private:
+  Lanes walks_after() const { return hn::ShiftRight<Landing::spot_bits>(landings_); }
+  Lanes ends() const { return hn::AndNot(landings_, all_lanes(Landing::spot_mask)); }
+
+  const Side& side_;
+  Lanes landings_;
+
+ public:
+  Lanes gains;
   Best first{};
   Best second{};  // another kangaroo's
 };
