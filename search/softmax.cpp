@@ -13,6 +13,7 @@ void softmax(std::span<const float> logits, std::span<float> probabilities, floa
   const hn::CappedTag<float, 8> tag;
   const std::size_t lanes = hn::Lanes(tag);
   const std::size_t size = logits.size();
+  if (size == 0) return;
   const auto padding = hn::Set(tag, std::numeric_limits<float>::lowest());
   const auto load = [&](std::size_t i) { return hn::LoadNOr(padding, tag, &logits[i], size - i); };
 
@@ -20,17 +21,24 @@ void softmax(std::span<const float> logits, std::span<float> probabilities, floa
   for (std::size_t i = 0; i < size; i += lanes) highest = hn::Max(highest, load(i));
   highest = hn::MaxOfLanes(tag, highest);
 
-  // The floor keeps the results clear of subnormal numbers, which are slow.
-  const auto floor = hn::Set(tag, -40.0F);
+  const auto floor = hn::Set(tag, least_logit);
   const auto sharpness = hn::Set(tag, 1 / temperature);
+  // The last vector stays in a register: a load must wait long for a store of part of one.
+  const std::size_t last = (size - 1) / lanes * lanes;
+  const auto weigh = [&](auto each) {
+    return hn::Exp(tag, hn::Max(hn::Mul(hn::Sub(each, highest), sharpness), floor));
+  };
   auto sum = hn::Zero(tag);
-  for (std::size_t i = 0; i < size; i += lanes) {
-    const auto weight = hn::Exp(tag, hn::Max(hn::Mul(hn::Sub(load(i), highest), sharpness), floor));
-    sum = hn::Add(sum, weight);
-    hn::StoreN(weight, tag, &probabilities[i], size - i);
+  for (std::size_t i = 0; i < last; i += lanes) {
+    const auto weights = weigh(hn::LoadU(tag, &logits[i]));
+    sum = hn::Add(sum, weights);
+    hn::StoreU(weights, tag, &probabilities[i]);
   }
-  const float scale = 1 / hn::ReduceSum(tag, sum);
-  for (float& probability : probabilities) probability *= scale;
+  const auto last_weights = weigh(load(last));
+  const auto scale = hn::Set(tag, 1 / hn::ReduceSum(tag, hn::Add(sum, last_weights)));
+  for (std::size_t i = 0; i < last; i += lanes)
+    hn::StoreU(hn::Mul(hn::LoadU(tag, &probabilities[i]), scale), tag, &probabilities[i]);
+  hn::StoreN(hn::Mul(last_weights, scale), tag, &probabilities[last], size - last);
 }
 
 }  // namespace outback

@@ -6,28 +6,52 @@
 
 #include <hwy/highway.h>
 
+#include "outback/engine/base/parallel_for.hpp"
 #include "outback/nn/inference/sparse_rows.hpp"
 
 namespace outback::sparse {
 
-// An embedding table whose weights are all small whole multiples of one step, as
-// scripts/quantise-model leaves them. Adding rows is bound by the cache's bandwidth. 16-bit
-// integers need half of that, and their sums are exact.
+// An embedding table whose weights are all small whole multiples of one step. Adding rows is bound
+// by the cache's bandwidth. 16-bit integers need half of that, and their sums are exact.
 class QuantisedEmbedding {
  public:
+  QuantisedEmbedding(std::size_t size, int width) : size_(size), width_(width), rows_(size) {}
+
   // Nothing, unless it would hold every weight exactly.
   static std::optional<QuantisedEmbedding> of(std::span<const float> weights, int width) {
-    float largest = 0;
-    for (const float weight : weights) largest = std::max(largest, std::abs(weight));
-    int exponent = 0;
-    std::frexp(largest, &exponent);
-    const float step = std::ldexp(1.0F, exponent - weight_bits);
-    const auto is_whole = [&](float weight) { return weight / step == std::trunc(weight / step); };
-    if (!std::ranges::all_of(weights, is_whole)) return std::nullopt;
-    QuantisedEmbedding table(weights.size(), width, step);
-    std::ranges::transform(weights, table.rows_.data(),
-                           [&](float weight) { return static_cast<std::int16_t>(weight / step); });
+    QuantisedEmbedding table(weights.size(), width);
+    table.round(weights.data(), serial_for);
+    if (!std::ranges::equal(table.weights(), weights)) return std::nullopt;
     return table;
+  }
+
+  // Takes the nearest to each weight.
+  void round(const float* weights, const ParallelFor& parallel_for) {
+    constexpr std::size_t range = 16384;
+    std::vector<float> largest((size_ + range - 1) / range);
+    const auto for_each_range = [&](auto work) {
+      parallel_for(static_cast<int>(largest.size()), [&](int i) {
+        work(i, Eigen::ArrayXf::Map(weights + i * range, std::min(range, size_ - i * range)));
+      });
+    };
+    for_each_range([&](int i, const auto& some) { largest[i] = some.abs().maxCoeff(); });
+    int exponent = 0;
+    std::frexp(std::ranges::max(largest), &exponent);
+    step_ = std::ldexp(1.0F, std::clamp(exponent, -100, 100) - weight_bits);
+    for_each_range([&](int i, const auto& some) {
+      const float scale = 1 / step_;
+      std::ranges::transform(some, rows_.data() + i * range, [scale](float weight) {
+        constexpr float most = (1 << weight_bits) - 1;
+        return static_cast<std::int16_t>(
+            std::rint(std::max(-most, std::min(most, weight * scale))));
+      });
+    });
+  }
+
+  std::vector<float> weights() const {
+    std::vector<float> all(rows_.data(), rows_.data() + size_);
+    for (float& weight : all) weight *= step_;
+    return all;
   }
 
   // As sum_embeddings().
@@ -52,9 +76,6 @@ class QuantisedEmbedding {
   static constexpr int weight_bits = 10;
   // So many cannot overflow.
   static constexpr std::size_t rows_at_once = 1 << (15 - weight_bits);
-
-  QuantisedEmbedding(std::size_t size, int width, float step)
-      : width_(width), step_(step), rows_(size) {}
 
   template <int Size>
   void add_rows(const std::int16_t* columns, std::span<const Feature> features, const float* start,
@@ -85,8 +106,9 @@ class QuantisedEmbedding {
     }
   }
 
+  std::size_t size_;
   int width_;
-  float step_;  // a power of two
+  float step_ = 1;  // a power of two
   Aligned<std::int16_t> rows_;
 };
 

@@ -18,8 +18,7 @@ class SparseNetwork final : public Network {
  public:
   SparseNetwork(const Signature& signature, const Shape& shape,
                 const SparseTensors<const float>& weights, std::shared_ptr<const void> owner,
-                std::optional<QuantisedEmbedding> quantised = {},
-                std::optional<ResidualBlocks> blocks = {})
+                const QuantisedEmbedding* quantised, std::optional<ResidualBlocks> blocks = {})
       : Network({}),
         squared_(shape.is_squared()),
         width_(shape.width),
@@ -31,7 +30,7 @@ class SparseNetwork final : public Network {
         move_blocks_(signature.move_blocks()),
         weights_(weights),
         owner_(std::move(owner)),
-        quantised_(std::move(quantised)),
+        quantised_(quantised),
         blocks_(std::move(blocks)),
         heads_(std::size_t{1} * (width_ + 1) * heads_width_) {
     using Weights = Eigen::Map<const Matrix>;
@@ -45,16 +44,17 @@ class SparseNetwork final : public Network {
   [[gnu::flatten]] void evaluate(std::span<Question* const> questions) const override {
     for (Question* question : questions) {
       auto& [query, answer] = *question;
-      alignas(64) std::array<float, Shape::widest> hidden;
+      alignas(64) std::array<float, Shape::widest + 1> hidden;
       alignas(64) std::array<float, 2 * Shape::widest_head> heads;
       if (blocks_) [[unlikely]] {
         blocks_->apply(weights_.embedding, weights_.bias, query.features, hidden.data());
-      } else if (quantised_) {
+      } else if (quantised_ != nullptr) {
         quantised_->sum(weights_.bias, squared_, query.features, hidden.data());
       } else {
         sum_embeddings(weights_.embedding, weights_.bias, width_, squared_, query.features,
                        hidden.data());
       }
+      hidden[width_] = 0;
       apply_heads(hidden.data(), query.wants_values ? 0 : value_width_,
                   query.move_logits.empty() ? value_width_ : heads_width_, heads);
       if (query.wants_values) answer.values = values(heads.data(), query);
@@ -66,6 +66,7 @@ class SparseNetwork final : public Network {
  private:
   static constexpr int step = Shape::head_step;
 
+  // Those above zero, and then copies of the zero that follows the last unit.
   FixedVector<std::uint16_t, Shape::widest + 8> active_units(const float* hidden) const {
     // For each byte, the places of its bits.
     alignas(16) static constexpr auto places = [] {
@@ -91,6 +92,7 @@ class SparseNetwork final : public Network {
       end += std::popcount(byte);
       firsts = hn::Add(firsts, hn::Set(units, 8));
     }
+    hn::StoreU(firsts, units, end);
     active.grow(static_cast<int>(end - active.data()));
     return active;
   }
@@ -98,22 +100,21 @@ class SparseNetwork final : public Network {
   // Most hidden units are zero, and their rows are skipped.
   void apply_heads(const float* hidden, int first_output, int end, std::span<float> heads) const {
     const auto active = active_units(hidden);
-    in_chunks<64>(
+    in_chunks<std::max(widest_chunk / 4, step)>(
         end,
         [&]<int Size>(int first) {
           const float* columns = heads_.data() + first;
           const auto term = [&](int unit) {
             return hidden[unit] * chunk_at<Size>(row_of(columns, heads_width_, unit));
           };
-          // Two sums, so that neither waits long for its last term.
-          Chunk<Size> even = chunk_at<Size>(row_of(columns, heads_width_, width_));
-          Chunk<Size> odd = Chunk<Size>::Zero();
-          for (int i = 1; i < active.size(); i += 2) {
-            even += term(active[i - 1]);
-            odd += term(active[i]);
+          // Four sums, so that none waits long for its last term.
+          std::array<Chunk<Size>, 4> sums;
+          sums.fill(Chunk<Size>::Zero());
+          sums[0] = chunk_at<Size>(row_of(columns, heads_width_, width_));
+          for (int i = 0; i < active.size(); i += 4) {
+            for (int j = 0; j < 4; ++j) sums[j] += term(active[i + j]);
           }
-          if (active.size() % 2 != 0) even += term(active[active.size() - 1]);
-          chunk_at<Size>(heads.data() + first) = even + odd;
+          chunk_at<Size>(heads.data() + first) = (sums[0] + sums[1]) + (sums[2] + sums[3]);
         },
         first_output);
   }
@@ -168,7 +169,7 @@ class SparseNetwork final : public Network {
   int move_blocks_;
   SparseTensors<const float> weights_;
   std::shared_ptr<const void> owner_;
-  std::optional<QuantisedEmbedding> quantised_;
+  const QuantisedEmbedding* quantised_;  // in place of the weights' own, unless null
   std::optional<ResidualBlocks> blocks_;
   // Both heads' first layers as one matrix: a row for each hidden unit, and then the biases.
   AlignedFloats heads_;
@@ -178,24 +179,30 @@ class SparseNetwork final : public Network {
 
 std::shared_ptr<const Network> make_sparse_network(const Signature& signature, const Shape& shape,
                                                    const SparseTensors<const float>& weights,
+                                                   const QuantisedEmbedding& embedding,
                                                    std::shared_ptr<const void> owner) {
-  return std::make_shared<SparseNetwork>(signature, shape, weights, std::move(owner));
+  return std::make_shared<SparseNetwork>(signature, shape, weights, std::move(owner), &embedding);
 }
 
 std::shared_ptr<const Network> make_sparse_network(const Model& model) {
-  const auto copies = std::make_shared<std::deque<AlignedFloats>>();
+  struct Copies {
+    std::deque<AlignedFloats> tensors;
+    std::optional<QuantisedEmbedding> embedding;
+  };
+  const auto copies = std::make_shared<Copies>();
   const SparseTensors<const float> weights(
       model.signature, model.shape, [&](std::string_view name, const Dimensions& size) {
         const auto values = find_tensor(model.weights, name, dtype_of<float>, size).values<float>();
-        float* copy = copies->emplace_back(values.size()).data();
+        float* copy = copies->tensors.emplace_back(values.size()).data();
         std::ranges::copy(values, copy);
         return copy;
       });
   const std::span embedding(weights.embedding,
                             std::size_t{1} * model.signature.feature_count * model.shape.width);
+  copies->embedding = QuantisedEmbedding::of(embedding, model.shape.width);
   return std::make_shared<SparseNetwork>(
       model.signature, model.shape, weights, copies,
-      QuantisedEmbedding::of(embedding, model.shape.width),
+      copies->embedding ? &*copies->embedding : nullptr,
       model.shape.is_sparse() ? std::nullopt : std::optional(ResidualBlocks(model)));
 }
 

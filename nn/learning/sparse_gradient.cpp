@@ -21,6 +21,8 @@ using Row = Eigen::RowVectorXf;
 constexpr int step = Shape::head_step;
 // Of the embedding, for one task of the second pass. So many stay in the nearest cache.
 constexpr int rows_in_part = 64;
+// Of the moves' table. Successive moves often add to one row, and the other blocks fill that wait.
+constexpr int blocks_in_part = 4;
 
 struct Sizes : Shape {
   int teams;
@@ -73,21 +75,6 @@ auto array_of(std::span<const float> values) {
   return Eigen::Map<const Eigen::ArrayXf>(values.data(), std::ssize(values));
 }
 
-// Between the targets and the softmax of the logits, which is left in `probabilities`.
-float cross_entropy(std::span<const float> logits, std::span<const float> targets,
-                    std::span<float> probabilities) {
-  softmax(logits, probabilities);
-  const float log_sum = array_of(logits).maxCoeff() - std::log(array_of(probabilities).maxCoeff());
-  return (array_of(targets) * (log_sum - array_of(logits))).sum();
-}
-
-// Turns those probabilities into the derivatives of `scale` times that loss, by the logits.
-void make_errors(std::span<float> probabilities, std::span<const float> targets, float scale) {
-  const float total = array_of(targets).sum();
-  for (std::size_t i = 0; i < targets.size(); ++i)
-    probabilities[i] = scale * (total * probabilities[i] - targets[i]);
-}
-
 // Some of a batch's samples. Its matrices have a row for each.
 class alignas(64) Slice {
  public:
@@ -122,12 +109,11 @@ class alignas(64) Slice {
     policies.noalias() = hidden * policy_.transpose();
     policies.rowwise() += row(weights_.policy_bias, sizes_.policy_width);
 
-    value_loss = policy_loss = entropy = 0;
-    team_errors_.resize(count, sizes_.teams);
+    judge_teams(scales);
+    policy_loss = entropy = 0;
     policy_errors_.setZero(count, sizes_.policy_width);
     move_errors.clear();
     for (int i = 0; i < count; ++i) {
-      judge_teams(i, scales);
       if (!samples[i].move_logits.empty()) judge_moves(i, scales);
     }
   }
@@ -186,14 +172,24 @@ class alignas(64) Slice {
     for (int i = 1; i < rows.rows(); ++i) sum += rows.row(i);
   }
 
-  void judge_teams(int i, std::optional<LossScales> scales) {
-    const Sample& sample = samples[i];
-    logits_.assign(sample.team_logits.begin(), sample.team_logits.end());
-    for (int team = 0; team < sizes_.teams; ++team)
-      logits_[team] += values_.row(i).dot(value_out_.row(team)) + weights_.value_out_bias[team];
-    const std::span errors(&team_errors_(i, 0), sizes_.teams);
-    value_loss += cross_entropy(logits_, sample.score_targets, errors);
-    if (scales) make_errors(errors, sample.score_targets, scales->value);
+  // With a column for each team, so that a vector holds many samples.
+  void judge_teams(std::optional<LossScales> scales) {
+    auto& logits = team_logits_;
+    logits = values_.lazyProduct(value_out_.transpose());
+    score_targets_.resizeLike(logits);
+    for (int i = 0; i < logits.rows(); ++i) {
+      for (int team = 0; team < sizes_.teams; ++team) {
+        logits(i, team) += samples[i].team_logits[team] + weights_.value_out_bias[team];
+        score_targets_(i, team) = samples[i].score_targets[team];
+      }
+    }
+    const auto exp = [](const auto& each) { return each.max(least_logit).exp(); };
+    logits.colwise() -= logits.rowwise().maxCoeff().eval();
+    logits.colwise() -= exp(logits).rowwise().sum().log().eval();
+    value_loss = -(score_targets_ * logits).sum();
+    if (!scales) return;
+    logits = exp(logits).colwise() * score_targets_.rowwise().sum();
+    team_errors_ = scales->value * (logits - score_targets_);
   }
 
   void judge_moves(int i, std::optional<LossScales> scales) {
@@ -215,12 +211,16 @@ class alignas(64) Slice {
 
     move_errors.resize(move_errors.size() + moves);
     const auto errors = std::span(move_errors).last(moves);
-    policy_loss += cross_entropy(logits_, sample.policy_targets, errors);
+    const auto targets = array_of(sample.policy_targets);
+    softmax(logits_, errors);
+    const float log_sum = array_of(logits_).maxCoeff() - std::log(array_of(errors).maxCoeff());
+    policy_loss += (targets * (log_sum - array_of(logits_))).sum();
     if (!scales) {
       entropy -= (array_of(errors) * array_of(errors).log()).sum();
       return;
     }
-    make_errors(errors, sample.policy_targets, scales->policy);
+    Eigen::Map<Eigen::ArrayXf>(errors.data(), moves) =
+        scales->policy * (targets.sum() * array_of(errors) - targets);
     for (int first = 0; first < width; first += step) {
       Chunk<step> sum = Chunk<step>::Zero();
       for (int move = 0; move < moves; ++move)
@@ -237,6 +237,8 @@ class alignas(64) Slice {
   Eigen::Map<const Matrix> policy_;
 
   Matrix values_;  // the value head's hidden units
+  Eigen::ArrayXXf team_logits_;
+  Eigen::ArrayXXf score_targets_;
   Matrix team_errors_;
   Matrix value_errors_;
   Matrix policy_errors_;
@@ -318,10 +320,11 @@ class SparseGradient final : public Gradient {
     list_dense(gradient_.value_hidden, sizes_.value_width * sizes_.width,
                &Slice::value_hidden_gradient);
     list_dense(gradient_.policy, sizes_.policy_width * sizes_.width, &Slice::policy_gradient);
-    for (int block = 0; block < sizes_.move_blocks; ++block) {
+    for (int first = 0; first < sizes_.move_blocks; first += blocks_in_part) {
+      const int end = std::min(first + blocks_in_part, sizes_.move_blocks);
       parts_.push_back({rows(gradient_.move_embedding, sizes_.policy_width,
-                             block == 0 ? 0 : move_block_ends[block - 1], move_block_ends[block]),
-                        [this, block] { add_move_block(block); }});
+                             first == 0 ? 0 : move_block_ends[first - 1], move_block_ends[end - 1]),
+                        [this, first, end] { add_move_blocks(first, end); }});
     }
   }
 
@@ -369,7 +372,7 @@ class SparseGradient final : public Gradient {
   }
 
   // Each move has one row in each block.
-  void add_move_block(int block) const {
+  void add_move_blocks(int first_block, int end_block) const {
     const int width = sizes_.policy_width;
     const int blocks = sizes_.move_blocks;
     for (const Slice& slice : slices_in_use()) {
@@ -379,8 +382,11 @@ class SparseGradient final : public Gradient {
         for (int i = 0; i < std::ssize(slice.samples); ++i) {
           const Chunk<step> policy = chunk_at<step>(&slice.policies(i, first));
           const std::span features = slice.samples[i].move_features;
-          for (std::size_t at = block; at < features.size(); at += blocks)
-            chunk_at<step>(row_of(columns, width, features[at])) += *error++ * policy;
+          for (std::size_t move = 0; move < features.size(); move += blocks) {
+            const Chunk<step> slope = *error++ * policy;
+            for (int block = first_block; block < end_block; ++block)
+              chunk_at<step>(row_of(columns, width, features[move + block])) += slope;
+          }
         }
       }
     }

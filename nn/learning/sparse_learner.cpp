@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "outback/engine/base/spares.hpp"
+#include "outback/nn/inference/quantised_embedding.hpp"
 #include "outback/nn/inference/sparse_network.hpp"
-#include "outback/nn/inference/sparse_rows.hpp"
 #include "outback/nn/learning/sparse_gradient.hpp"
 
 namespace outback {
@@ -15,6 +15,12 @@ using sparse::AlignedFloats;
 
 // What belongs to a rare feature decays for ever, and arithmetic on subnormal numbers crawls.
 float flushed(float number) { return std::abs(number) < 1e-30F ? 0 : number; }
+
+// The weights' running average. It plays, and is exported, with its embedding rounded.
+struct Average {
+  AlignedFloats weights;
+  sparse::QuantisedEmbedding embedding;
+};
 
 // Where each tensor lies in one flat array, so that the optimiser can work on any range of that.
 class FlatLayout {
@@ -40,9 +46,22 @@ class FlatLayout {
             }};
   }
 
-  std::shared_ptr<const Network> network_of(std::shared_ptr<const AlignedFloats> flat) const {
-    const auto tensors = tensors_in(flat->data());
-    return make_sparse_network(signature_, shape_, tensors, std::move(flat));
+  std::unique_ptr<Average> make_average() const {
+    return std::make_unique<Average>(
+        AlignedFloats(size_),
+        sparse::QuantisedEmbedding(places_.at("embedding").count, shape_.width));
+  }
+
+  std::shared_ptr<const Network> network_of(const std::shared_ptr<const Average>& average) const {
+    return make_sparse_network(signature_, shape_, tensors_in(average->weights.data()),
+                               average->embedding, average);
+  }
+
+  Tensors exported(const Average& average) const {
+    Tensors tensors = exported(average.weights);
+    tensors["embedding"] =
+        Tensor::of<float>(average.embedding.weights(), places_.at("embedding").shape);
+    return tensors;
   }
 
   Tensors exported(const AlignedFloats& flat, const std::string& prefix = "") const {
@@ -113,28 +132,28 @@ class SparseLearner final : public Learner {
     });
   }
 
-  // Into another array, since players read the last one where it lies.
   void move_average(double share) override {
-    const auto next = spares_.take();
-    for_each_weight([into = next->data(), from = average_->data(), weights = weights_.data(),
-                     kept = static_cast<float>(1 - share)](std::size_t i) {
-      into[i] = flushed(weights[i] + kept * (from[i] - weights[i]));
+    replace_average([&](AlignedFloats& next) {
+      for_each_weight([into = next.data(), from = average_->weights.data(),
+                       weights = weights_.data(),
+                       kept = static_cast<float>(1 - share)](std::size_t i) {
+        into[i] = flushed(weights[i] + kept * (from[i] - weights[i]));
+      });
     });
-    average_ = next;
   }
 
   AverageWeights average_weights() const override {
     return {layout_->network_of(average_),
-            [layout = layout_, flat = average_] { return layout->exported(*flat); }};
+            [layout = layout_, average = average_] { return layout->exported(*average); }};
   }
 
   void set_weights(const Tensors& weights) override {
     layout_->import(weights, weights_);
-    layout_->import(weights, *(average_ = spares_.take()));
+    replace_average([&](AlignedFloats& next) { layout_->import(weights, next); });
   }
 
   Tensors state() const override {
-    Tensors state = layout_->exported(*average_);
+    Tensors state = layout_->exported(average_->weights);
     state["adam.steps"] = Tensor::of<float>({&steps_, 1}, {});
     state.merge(layout_->exported(weights_, "current."));
     state.merge(layout_->exported(means_, "adam.mean."));
@@ -144,13 +163,22 @@ class SparseLearner final : public Learner {
 
   void restore(const Tensors& state) override {
     steps_ = find_tensor(state, "adam.steps", dtype_of<float>, {}).values<float>()[0];
-    layout_->import(state, *(average_ = spares_.take()));
+    replace_average([&](AlignedFloats& next) { layout_->import(state, next); });
     layout_->import(state, weights_, "current.");
     layout_->import(state, means_, "adam.mean.");
     layout_->import(state, squares_, "adam.square.");
   }
 
  private:
+  // With another, since players read the last one where it lies.
+  void replace_average(auto fill) {
+    const auto next = spares_.take();
+    fill(next->weights);
+    next->embedding.round(layout_->tensors_in(next->weights.data()).embedding,
+                          options_.parallel_for);
+    average_ = next;
+  }
+
   // In ranges that are worth a call, and the same on any number of threads.
   template <class Work>
   void for_each_weight(const Work& work) const {
@@ -171,9 +199,8 @@ class SparseLearner final : public Learner {
   AlignedFloats squares_{layout_->size()};
   float steps_ = 0;
   double gradient_norm_ = 0;
-  Spares<AlignedFloats> spares_{
-      [size = layout_->size()] { return std::make_unique<AlignedFloats>(size); }};
-  std::shared_ptr<AlignedFloats> average_;
+  Spares<Average> spares_{[layout = layout_] { return layout->make_average(); }};
+  std::shared_ptr<const Average> average_;
   std::unique_ptr<Gradient> differentiator_;
 };
 

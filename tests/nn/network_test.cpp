@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "outback/nn/backends/backend.hpp"
 #include "outback/nn/inference/quantised_embedding.hpp"
 #include "outback/nn/models/shipped.hpp"
 #include "support/networks.hpp"
@@ -87,6 +88,22 @@ TYPED_TEST(Networks, FollowTheirEquationsWhetherOrNotTheyAreQuantised) {
   const Model shipped = *shipped_model(signature_of(game));
   EXPECT_EQ(is_quantised(shipped), TypeParam::name != Connect4::name);
   expect_the_equations(shipped, asked, game.seats());
+}
+
+TEST(QuantisedNetworks, AreWhatALearnerPublishesWhileItKeepsTheExactWeights) {
+  const Model exact = random_model(signature_of(game_with<Connect4>()), {.width = 32});
+  const auto learner = make_learner(exact.signature, exact.shape, {});
+  learner->set_weights(exact.weights);
+  const Model published{exact.signature, exact.shape, learner->average_weights().tensors()};
+  EXPECT_TRUE(is_quantised(published));
+
+  const auto weights = exact.weights.at("embedding").values<float>();
+  const auto rounded = published.weights.at("embedding").values<float>();
+  const float largest = std::abs(std::ranges::max(weights, {}, [](float x) { return x * x; }));
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    ASSERT_NEAR(rounded[i], weights[i], largest / 1000);
+  const Tensors state = learner->state();
+  EXPECT_TRUE(std::ranges::equal(state.at("embedding").values<float>(), weights));
 }
 
 TEST(QuantisedNetworks, DoNotOverflowOnTheMostFeaturesAndTheLargestWeights) {

@@ -48,7 +48,8 @@ TEST_F(Data, SelfPlayMakesTheGamesAndTargetsThatTrainingDoes) {
     run_json(Words{"train", game, "--from", source_path("agents/" + game + ".safetensors"),
                    "--games", "3", "--threads", "1", "--out", scratch / (game + "-run")} +
              common);
-    self_play(game, "net", 3, common);
+    // So few games make no step, and leave the network that played them.
+    self_play(game, "net:name=net,path=" + scratch / (game + "-run"), 3, common);
     const auto trained = games_in(game, game + "-run");
     const auto written = games_in(game, game);
     ASSERT_EQ(trained.size(), 3);
