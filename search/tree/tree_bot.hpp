@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <future>
+#include <list>
 #include <vector>
 
 #include "outback/search/tree/detail/leaf_batch.hpp"
@@ -23,15 +23,15 @@ class TreeBot final : public Bot<G> {
   // A root policy of your own takes the place of the one that the settings name.
   TreeBot(const G& game, const SearchSettings& settings, const E& evaluator,
           std::unique_ptr<RootPolicy> policy = nullptr)
-      : tree_(game, settings, std::move(policy)) {
+      : tree_(game, settings, std::move(policy)), worker_(tree_, settings.batch, evaluator) {
     if (std::derived_from<E, RolloutEvaluator<G>>) check_for_rollouts(settings);
-    for (int thread = 0; thread < settings.threads; ++thread)
-      workers_.emplace_back(tree_, settings.batch, evaluator);
+    for (int thread = 1; thread < settings.threads; ++thread)
+      helpers_.emplace_back(tree_, settings.batch, evaluator);
   }
 
   Decision<Move> decide(const View<G>& view, const Budget& budget, Rng& rng) override {
     begin(view, budget);
-    while (!advance(rng)) workers_[0].answer_now();
+    while (!advance(rng)) worker_.answer_now();
     throw_if_interrupted();
     return decision();
   }
@@ -43,7 +43,7 @@ class TreeBot final : public Bot<G> {
     root_ = &tree_.open(view, budget, history);
     is_searched_ = root_->moves.size() > 1 || budget.analyse;
     stage_ = !is_searched_ ? Stage::over : evaluates_root ? Stage::asking_root : Stage::starting;
-    has_helpers_ = workers_.size() > 1 && budget.sims != 0;
+    has_helpers_ = !helpers_.empty() && budget.sims != 0;
   }
 
   // True once the search is over. It also returns now and then with nothing to wait for, so that
@@ -53,7 +53,7 @@ class TreeBot final : public Bot<G> {
     if (!start(rng)) return false;
     if (stage_ == Stage::searching && has_helpers_) {
       search_with_helpers();
-    } else if (stage_ == Stage::searching && !workers_[0].advance()) {
+    } else if (stage_ == Stage::searching && !worker_.advance()) {
       return false;
     }
     stage_ = Stage::over;
@@ -73,7 +73,8 @@ class TreeBot final : public Bot<G> {
     }
     if (stage_ == Stage::asking_root) evaluation = evaluator().evaluate(*root_, rng);
     tree_.start(evaluation, rng);
-    for (int thread = 0; thread < std::ssize(workers_); ++thread) workers_[thread].join(thread);
+    worker_.join(0);
+    for (int thread = 0; Worker& helper : helpers_) helper.join(++thread);
     stage_ = Stage::searching;
     return true;
   }
@@ -87,11 +88,11 @@ class TreeBot final : public Bot<G> {
     return is_searched_ ? tree_.candidates() : std::vector<Candidate<Move>>();
   }
 
-  E& evaluator() { return workers_[0].evaluator; }
+  E& evaluator() { return worker_.evaluator; }
   Tree<G>& tree() { return tree_; }
   const Tree<G>& tree() const { return tree_; }
   // Tree levels that the first thread has walked, over all searches.
-  std::int64_t levels() const { return workers_[0].batch.first_walker().levels(); }
+  std::int64_t levels() const { return worker_.batch.first_walker().levels(); }
 
  private:
   enum class Stage : std::uint8_t { asking_root, awaiting_root, starting, searching, over };
@@ -140,15 +141,17 @@ class TreeBot final : public Bot<G> {
     const auto search = [](Worker* worker) {
       while (!worker->advance()) worker->answer_now();
     };
-    std::vector<std::future<void>> helpers;
-    for (std::size_t thread = 1; thread < workers_.size(); ++thread)
-      helpers.push_back(std::async(std::launch::async, search, &workers_[thread]));
-    search(&workers_[0]);
-    for (auto& helper : helpers) helper.get();
+    std::vector<std::future<void>> threads;
+    threads.reserve(helpers_.size());
+    for (Worker& helper : helpers_)
+      threads.push_back(std::async(std::launch::async, search, &helper));
+    search(&worker_);
+    for (auto& thread : threads) thread.get();
   }
 
   Tree<G> tree_;
-  std::deque<Worker> workers_;
+  Worker worker_;
+  std::list<Worker> helpers_;
   const Leaf<G>* root_ = nullptr;
   Stage stage_ = Stage::over;
   bool is_searched_ = false;

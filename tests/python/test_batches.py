@@ -1,8 +1,11 @@
 """A network that likes batches is given them, whoever plays with it."""
 
 import json
-import resource
+import multiprocessing
+import re
 import threading
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -83,14 +86,18 @@ def test_short_calls_repeat_exactly(tmp_path):
     assert same_weights(*nets)
 
 
-def test_many_calls_hold_no_more_memory_than_a_few(tmp_path):
-    def peak_megabytes_after(calls):
-        for games in calls:
-            train(tmp_path, Net(width=2048), games, settings={"replay.first_samples": 10**6})
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+def peak_megabytes_after(folder, calls):
+    for games in calls:
+        train(folder, Net(width=2048), games, settings={"replay.first_samples": 10**6})
+    # Not ru_maxrss, which starts at the parent process's size.
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
-    few = peak_megabytes_after(range(1, 6))
-    assert peak_megabytes_after(range(6, 26)) < few + 12
+
+def test_many_calls_hold_no_more_memory_than_a_few(tmp_path):
+    # In a process of its own, since other tests leave a peak, and gaps in the heap.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        few = process.submit(peak_megabytes_after, tmp_path, range(1, 6)).result()
+        assert process.submit(peak_megabytes_after, tmp_path, range(6, 26)).result() < few + 12
 
 
 def test_a_bad_argument_is_named_as_python_has_it(tmp_path):

@@ -70,7 +70,9 @@ std::vector<Analysis> search_all(const Rules& rules, const Episodes& given,
                                  const std::string& bot_text, std::uint64_t seed) {
   // With fewer states, one batch of them all is better than several threads' parts.
   constexpr std::ptrdiff_t fewest_to_share = 512;
-  const bool is_alone = std::ssize(given) < fewest_to_share;
+  const int threads =
+      std::clamp<int>(std::ssize(given) / (fewest_to_share / 2), 1, available_threads());
+  const bool is_alone = threads == 1;
   Call call;
   BotConfig bot = search_bot_from(rules, bot_text, evaluator, worlds, call,
                                   is_alone ? Asked::in_line : Asked::through_batcher);
@@ -83,12 +85,8 @@ std::vector<Analysis> search_all(const Rules& rules, const Episodes& given,
     episodes.emplace_back(rules.arrays->copy(*each))->require_decision();
 
   const Network::Traits& network = bot.network->traits;
-  const int threads = is_alone
-                          ? 1
-                          : std::min<int>(available_threads(),
-                                          static_cast<int>(given.size() / (fewest_to_share / 2)));
   // A time is for all the states together.
-  const auto at_once = bot.budget.ms || is_alone
+  const auto at_once = bot.budget.ms || std::ssize(given) < fewest_to_share
                            ? std::ssize(given)
                            : std::min<std::ptrdiff_t>(std::ssize(given), 2L * network.batch);
   const InFlight in_flight{static_cast<int>((at_once + threads - 1) / threads),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
 #include <vector>
 
 #include "outback/search/tree/detail/walker.hpp"
@@ -14,6 +13,7 @@ template <Game G>
 class LeafBatch {
  public:
   LeafBatch(Tree<G>& tree, int size) {
+    walkers_.reserve(size);
     for (int i = 0; i < size; ++i) walkers_.emplace_back(tree, cursor_);
   }
   LeafBatch(const LeafBatch&) = delete;
@@ -58,7 +58,7 @@ class LeafBatch {
   }
 
   Arena::Cursor cursor_;
-  std::deque<Walker<G>> walkers_;
+  std::vector<Walker<G>> walkers_;
   std::vector<const Leaf<G>*> leaves_;
   std::vector<Walker<G>*> askers_;  // for each of those
 };

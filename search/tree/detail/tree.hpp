@@ -107,6 +107,7 @@ class Tree {
     moves.improve(policy);
 
     std::vector<Candidate<Move>> list;
+    list.reserve(moves.size());
     for (int i = 0; i < moves.size(); ++i) {
       list.push_back({position_.moves[i],
                       moves.visits(i),
@@ -164,7 +165,9 @@ class Tree {
 
   // In a hidden game what follows depends on the cards, so the line is the move alone.
   std::vector<Move> line(int move) const {
-    std::vector<Move> moves{position_.moves[move]};
+    std::vector<Move> moves;
+    moves.reserve(8);
+    moves.push_back(position_.moves[move]);
     for (detail::Link link = subtrees_[move]; link != 0 && !HiddenGame<G>;) {
       const int index = node(link).principal_edge();
       if (index < 0) break;

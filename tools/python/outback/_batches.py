@@ -21,6 +21,10 @@ SEEN = ("observation", "action_mask", "seat")
 HEAD_START = ("head_start", "team_head_start")
 FEATURES = ("features", "move_actions", "move_features")
 
+# Until glibc has seen a large block freed, it gives a batch's arrays and a search's trees back to
+# the system, and faults them in again (mallopt(3), M_MMAP_THRESHOLD). That can halve the rate.
+np.empty(30 << 20, np.uint8)
+
 
 @dataclass(frozen=True)
 class Inputs:

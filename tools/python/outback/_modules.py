@@ -4,7 +4,6 @@ import copy
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -28,10 +27,6 @@ from outback._head_start import HeadStart, add_head_start, call_with, named_inpu
 
 # Enough for a module of any depth. In a larger batch, its layers would fall out of the CPU's cache.
 CPU_BATCH = 256
-
-# Until glibc has seen a large block freed, it gives each layer's output back to the system, and
-# faults it in again for the next batch (mallopt(3), M_MMAP_THRESHOLD). That can halve the rate.
-np.empty(30 << 20, np.uint8)
 
 
 def uncompiled(module: nn.Module) -> nn.Module:
