@@ -15,12 +15,15 @@ void Shape::check() const {
 
 Model::Parent Model::Parent::read(const TensorFile& file) {
   if (!file.metadata.contains("parent")) return {};
-  return {file.text("parent"), file.integer("parent_samples")};
+  return {file.text("parent"), file.integer("parent_samples"),
+          file.metadata.contains("parent_games") ? file.integer("parent_games") : 0};
 }
 
 void Model::Parent::write(TensorFile& file) const {
   if (name.empty()) return;
-  file.metadata.insert({{"parent", name}, {"parent_samples", std::to_string(samples)}});
+  file.metadata.insert({{"parent", name},
+                        {"parent_samples", std::to_string(samples)},
+                        {"parent_games", std::to_string(games)}});
 }
 
 TensorFile Model::to_file() const {

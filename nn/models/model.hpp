@@ -55,10 +55,11 @@ struct Model {
   std::int64_t games = 0;
   std::int64_t samples = 0;
   std::optional<double> seconds{};
-  // What its run started --from, if anything, and the samples that it and its own parents had had.
+  // What its run started --from, if anything, and the training that it and its own parents had had.
   struct Parent {
     std::string name;
     std::int64_t samples = 0;
+    std::int64_t games = 0;
 
     static Parent read(const TensorFile& file);
     void write(TensorFile& file) const;

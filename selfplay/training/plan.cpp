@@ -248,10 +248,8 @@ TrainPlan TrainPlan::make(const AnyGame& game, const TrainRequest& request) {
       // Models are shared, so they do not hold the whole path.
       const fs::path name = path.parent_path().filename() / path.filename();
       plan.parent = {formatted("{} (weights={:016x})", name.string(), model.hash()),
-                     model.samples + model.parent.samples};
+                     model.samples + model.parent.samples, model.games + model.parent.games};
       settings.network = model.shape;
-      settings.long_search.games_before =
-          std::llround(asked.optimiser.parent_share * static_cast<double>(model.games));
     }
   }
   TrainSettings inherited = settings;
@@ -265,6 +263,10 @@ TrainPlan TrainPlan::make(const AnyGame& game, const TrainRequest& request) {
                                       quote(facts.spec)));
   }
   settings.check();
+  // After the overrides, since a file that another run wrote has that run's count.
+  settings.long_search.games_before = std::max<std::int64_t>(
+      settings.long_search.games_before,
+      std::llround(settings.optimiser.parent_share * static_cast<double>(plan.parent.games)));
   make_absolute(inherited.play.openings);
   make_absolute(settings.play.openings);
 

@@ -30,7 +30,7 @@ std::vector<Setting> list_settings(TrainSettings& s) {
     {"search.sims", &s.search.sims, 0, 1e6, "simulations for each move; 0 is the network alone"},
     {"long_search.sims", &s.long_search.sims, 0, 1e6, "simulations, growing with the square root of the games played; 0 is none"},
     {"long_search.after", &s.long_search.after, 1, 1e12, "the games before the first long search"},
-    {"long_search.games_before", &s.long_search.games_before, 0, 1e12, "games that count as played already; with --from, the parent's"},
+    {"long_search.games_before", &s.long_search.games_before, 0, 1e12, "games that count as played already; with --from, at least the parent's"},
     {"long_search.share", &s.long_search.share, 0, 1, "the share of decisions that get one"},
     {"long_search.lambda", &s.targets.long_lambda, 0, 1, "in place of targets.lambda, for those"},
     {"long_search.weight", &s.targets.long_weight, 1, 64, "their samples are trained on this many times as often"},

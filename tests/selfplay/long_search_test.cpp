@@ -43,6 +43,22 @@ TEST(LongSearches, BeginAtTheirGameAndGrow) {
     EXPECT_EQ(drawn.samples, &window.games().back().data->samples);
 }
 
+TEST(LongSearches, CountTheGamesOfEveryAncestorWhateverTheSettingsFileSays) {
+  const Scratch scratch;
+  const auto train = [&](const char* folder, const char* games) {
+    return Words{"train",   "connect4", "--out",     scratch / folder,
+                 "--games", games,      "--threads", "1"};
+  };
+  const auto from = [&](const std::string& parent) {
+    return Words{"--from", scratch / parent, "--config", scratch / (parent + "/config.toml")};
+  };
+  run_json(train("a", "5"));
+  run_json(train("b", "7") + from("a"));
+  run_json(train("c", "1") + from("b"));
+  EXPECT_THAT(contents(scratch / "b/config.toml"), testing::HasSubstr("games_before = 5 "));
+  EXPECT_THAT(contents(scratch / "c/config.toml"), testing::HasSubstr("games_before = 12 "));
+}
+
 TEST(LongSearches, GiveSamplesOfOtherMovesWhichTheRecordCanMakeAgainUnderAnyRules) {
   const auto game = make_game(built_in_games(), "jackaroo");
   const auto games = play_with_shipped(*game, R"(
