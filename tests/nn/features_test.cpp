@@ -92,7 +92,7 @@ TEST(Features, BestMovesAgreeWithThePlainRules) {
       find_best_landings(state, players, state.turn, {&landings, 1});
       const billabong::detail::BestMoves best(side, landings);
       for (int rank = 0; rank < kangaroos_each; ++rank) {
-        ASSERT_EQ(billabong::detail::hn::ExtractLane(best.gains, rank), gains[rank])
+        ASSERT_EQ(billabong::detail::hn::ExtractLane(best.gains(), rank), gains[rank])
             << game.position_text(state);
       }
       std::ranges::sort(gains, std::greater());
@@ -108,8 +108,7 @@ TEST(Features, KangaroosStillToBePlacedGainNothing) {
   const auto state = game_with<Billabong>().parse_position("rg place r r9,9 g3,1");
   billabong::BestLandings landings;
   find_best_landings(state, 2, 0, {&landings, 1});
-  const billabong::detail::Side side(state.mobs[0]);
-  const billabong::detail::BestMoves best(side, landings);
+  const billabong::detail::BestMoves best(billabong::detail::Side(state.mobs[0]), landings);
   EXPECT_EQ(best.first.gain(), 1);
   EXPECT_EQ(best.second.gain(), 0);
 }

@@ -10,14 +10,14 @@
 
 namespace outback::billabong::detail {
 
-template <int Players, int Count>
+template <int Players>
 class JumpQueue {
  public:
-  static void find(const Pivots<Players>& pivots, const Spot* spots, Reach& reach) {
+  static void find(const Pivots<Players>& pivots, const Spot* spots, int count, Reach& reach) {
     // Each front but a kangaroo's first holds a move of its own.
     std::array<Front, Players * max_moves> queue;
     Front* last = queue.data();
-    for (int kangaroo = 0; kangaroo < Count; ++kangaroo) {
+    for (int kangaroo = 0; kangaroo < count; ++kangaroo) {
       const Spot from = spots[kangaroo];
       const Point at = point_of(from);
       *last = {Bitboard{1} << bit_of(at), static_cast<std::uint8_t>(kangaroo), is_racing(from),

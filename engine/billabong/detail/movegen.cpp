@@ -16,8 +16,8 @@ using namespace detail;
 // A flood is the faster where a vector holds this many bitboards.
 constexpr bool prefers_flood = HWY_LANES(Bitboard) >= 4;
 
-// Calls collect(mob, kangaroo, choices), for `mobs` seats in turn from `first`. `Most` is no fewer.
-template <template <int, int> class Jumps, int Most, int Players>
+// Calls collect(mob, kangaroo, choices), for `mobs` seats in turn from `first`.
+template <template <int> class Jumps, int Players>
 void find_choices(const Pivots<Players>& pivots, const State& state, int players, Seat first,
                   int mobs, auto collect) {
   const auto seat_of = [&](int mob) { return seat_after(first, mob, players); };
@@ -26,7 +26,7 @@ void find_choices(const Pivots<Players>& pivots, const State& state, int players
   for (int mob = 0; mob < mobs; ++mob)
     std::ranges::copy(state.mobs[seat_of(mob)], &spots[mob * kangaroos_each]);
   Reach reach;
-  Jumps<Players, Most * kangaroos_each>::find(pivots, spots.data(), reach);
+  Jumps<Players>::find(pivots, spots.data(), mobs * kangaroos_each, reach);
 
   for (int mob = 0; mob < mobs; ++mob) {
     HWY_UNROLL(5)
@@ -46,18 +46,18 @@ void with_pivots(const State& state, int players, Spot stand_in, auto work) {
   players == 2 ? work(Pivots<2>(state, stand_in)) : work(Pivots<max_seats>(state, stand_in));
 }
 
-template <template <int, int> class Jumps>
+template <template <int> class Jumps>
 [[gnu::flatten]] void add_moves(const State& state, int players, Seat seat, Moves& moves) {
   with_pivots(state, players, std::ranges::min(state.mobs[seat]), [&](const auto& pivots) {
     MoveWriter writer(moves.end());
-    find_choices<Jumps, 1>(
+    find_choices<Jumps>(
         pivots, state, players, seat, 1,
         [&](int, int kangaroo, const Choices& choices) { writer.add(kangaroo, choices); });
     moves.grow(static_cast<int>(writer.end - moves.end()));
   });
 }
 
-template <template <int, int> class Jumps>
+template <template <int> class Jumps>
 [[gnu::flatten]] void find_best(const State& state, int players, Seat seat,
                                 std::span<BestLandings> best) {
   Spot stand_in = finished;
@@ -67,15 +67,11 @@ template <template <int, int> class Jumps>
     std::ranges::fill(best, BestLandings());
     return;
   }
-  const auto keep = [&](int mob, int kangaroo, const Choices& choices) {
-    best[mob][kangaroo] = best_landing(choices);
-  };
-  with_pivots(state, players, stand_in, [&]<int Players>(const Pivots<Players>& pivots) {
-    const auto mobs = static_cast<int>(best.size());
-    if (mobs == 1) return find_choices<Jumps, 1>(pivots, state, players, seat, 1, keep);
-    if (mobs == 2) return find_choices<Jumps, 2>(pivots, state, players, seat, 2, keep);
-    if constexpr (Players > 2)
-      find_choices<Jumps, Players>(pivots, state, players, seat, mobs, keep);
+  with_pivots(state, players, stand_in, [&](const auto& pivots) {
+    find_choices<Jumps>(pivots, state, players, seat, static_cast<int>(best.size()),
+                        [&](int mob, int kangaroo, const Choices& choices) {
+                          best[mob][kangaroo] = best_landing(choices);
+                        });
   });
 }
 

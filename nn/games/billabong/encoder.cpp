@@ -127,7 +127,7 @@ void add_side(const Side& side, const BestMoves& best, Lanes gaps_ahead, int off
   const auto shifted = [&](Lanes rows) { return hn::Add(rows, all_lanes(offset)); };
   hn::StoreInterleaved4(shifted(rows_by_rank(distance_block, distances, side.walks())),
                         shifted(hn::Add(side.spots(), all_lanes(spot_block(0)))),
-                        shifted(rows_by_rank(gain_block, gains, best.gains)),
+                        shifted(rows_by_rank(gain_block, gains, best.gains())),
                         shifted(rows_by_rank(gap_block, gaps, gaps_ahead)), mob_tag,
                         query.features.end());
   // The kangaroos that have finished come last, and have a distance alone.
@@ -144,7 +144,7 @@ int best_row(BestMoves::Best best) {
 }
 
 int hind_row(const BestMoves& best) {
-  const Lanes capped = hn::Min(best.gains, all_lanes(hind_gains - 1));
+  const Lanes capped = hn::Min(best.gains(), all_lanes(hind_gains - 1));
   return 1 + hn::ExtractLane(capped, 0) * hind_gains + hn::ExtractLane(capped, 1);
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include <hwy/highway.h>
 
@@ -18,10 +19,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::FixedTag<std::uint16_t, 8> mob_tag;
 using Lanes = hn::Vec<decltype(mob_tag)>;
 
-HWY_INLINE Lanes all_lanes(int value) { return hn::Set(mob_tag, value); }
+inline Lanes all_lanes(int value) { return hn::Set(mob_tag, value); }
 
 // Calls visit(i) for each kangaroo, with a constant that can name a lane.
-HWY_INLINE void for_each_kangaroo(auto visit) {
+void for_each_kangaroo(auto visit) {
   [&]<int... I>(std::integer_sequence<int, I...>) {
     (visit(std::integral_constant<int, I>()), ...);
   }(std::make_integer_sequence<int, kangaroos_each>());
@@ -37,7 +38,7 @@ inline int walks_left(Spot spot) {
 class Side {
  public:
   Side() = default;
-  HWY_INLINE explicit Side(const Mob& mob) {
+  explicit Side(const Mob& mob) {
     // The spot breaks ties, so that the order in which the mob is stored does not show.
     Lanes keys = all_lanes(finished);
     for_each_kangaroo([&](auto i) {
@@ -45,6 +46,7 @@ class Side {
       const std::uint16_t key = walks_left(mob[i]) << Landing::spot_bits | mob[i];
       keys = hn::InsertLane(keys, i, key);
     });
+    // A kangaroo's rank counts the keys above its own. A true mask is -1.
     ranks_ = all_lanes(0);
     for_each_kangaroo([&](auto i) {
       // Off the board keys can be equal, and then the later kangaroo counts as further back.
@@ -81,7 +83,7 @@ class Gaps {
  public:
   static constexpr int count = 8;
 
-  HWY_INLINE static Lanes by_rank(const Side& side, std::span<const Side> sides) {
+  static Lanes by_rank(const Side& side, std::span<const Side> sides) {
     Lanes least = all_lanes(count);
     for (const Side& other : sides) {
       for_each_kangaroo([&](auto i) { least = Gaps(side).close(least, Gaps(other).only<i>()); });
@@ -89,7 +91,7 @@ class Gaps {
     return hn::SaturatedSub(least, all_lanes(1));
   }
 
-  HWY_INLINE static int of_hindmost(const Side& side, std::span<const Side> sides) {
+  static int of_hindmost(const Side& side, std::span<const Side> sides) {
     Lanes least = all_lanes(count);
     for (const Side& other : sides) least = Gaps(side).only<0>().close(least, Gaps(other));
     return std::max(hn::ReduceMin(mob_tag, least) - 1, 0);
@@ -112,6 +114,7 @@ class Gaps {
   Lanes close(Lanes least, const Gaps& other) const {
     constexpr hn::Repartition<std::uint8_t, decltype(mob_tag)> bytes;
     const auto apart = hn::AbsDiff(hn::BitCast(bytes, points_), hn::BitCast(bytes, other.points_));
+    // The larger of each lane's two bytes.
     const Lanes squares = hn::ShiftRight<8>(hn::BitCast(
         mob_tag,
         hn::Max(apart, hn::BitCast(bytes, hn::ShiftLeft<8>(hn::BitCast(mob_tag, apart))))));
@@ -133,41 +136,41 @@ class BestMoves {
     int rank() const { return 7 - bits % 8; }
   };
 
-  HWY_INLINE BestMoves(const Side& side, const BestLandings& landings)
+  BestMoves(const Side& side, const BestLandings& landings)
       : side_(side),
         landings_(side.by_rank(
-            hn::LoadNOr(all_lanes(Landing::nowhere), mob_tag, &landings[0].bits, kangaroos_each))),
-        gains(hn::SaturatedSub(side.walks(), walks_after())) {
-    const Lanes keys = hn::Or(hn::ShiftLeft<3>(gains), hn::Sub(all_lanes(7), hn::Iota(mob_tag, 0)));
+            hn::LoadNOr(all_lanes(Landing::nowhere), mob_tag, &landings[0].bits, kangaroos_each))) {
+    const Lanes keys =
+        hn::Or(hn::ShiftLeft<3>(gains()), hn::Sub(all_lanes(7), hn::Iota(mob_tag, 0)));
     const Lanes highest = hn::MaxOfLanes(mob_tag, keys);
     first = {hn::GetLane(highest)};
     second = {hn::ReduceMax(mob_tag, hn::IfThenZeroElse(hn::Eq(keys, highest), keys))};
   }
 
+  Lanes gains() const { return hn::SaturatedSub(side_.walks(), walks_after()); }
+
   Move first_move() const {
     return Move::of(side_.kangaroo_at(first.rank()), hn::ExtractLane(ends(), first.rank()));
   }
 
-  // Of equal gains, the highest spot. It is 0 if every move loses ground, and `unplaced` with no
-  // move.
+  // Of equal gains, the highest spot. It is 0 if every move loses ground, and `unplaced` if there
+  // is no move.
   Spot end_of_longest() const {
     if (hn::AllTrue(mob_tag, hn::Eq(landings_, all_lanes(Landing::nowhere)))) return unplaced;
-    const Lanes keys = hn::Or(hn::ShiftLeft<Landing::spot_bits>(gains), ends());
+    const Lanes keys = hn::Or(hn::ShiftLeft<Landing::spot_bits>(gains()), ends());
     return hn::ReduceMax(mob_tag, hn::IfThenZeroElse(hn::Gt(walks_after(), side_.walks()), keys)) &
            Landing::spot_mask;
   }
+
+  Best first{};
+  Best second{};  // another kangaroo's
 
  private:
   Lanes walks_after() const { return hn::ShiftRight<Landing::spot_bits>(landings_); }
   Lanes ends() const { return hn::AndNot(landings_, all_lanes(Landing::spot_mask)); }
 
-  const Side& side_;
-  Lanes landings_;
-
- public:
-  Lanes gains;
-  Best first{};
-  Best second{};  // another kangaroo's
+  Side side_;
+  Lanes landings_;  // by rank
 };
 
 }  // namespace outback::billabong::detail
