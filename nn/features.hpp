@@ -55,11 +55,12 @@ concept LearnableGame =
     };
 
 // How `net` searches this game with a sparse network. An encoder may give a `tune(SearchSettings&)`
-// that changes the common defaults.
+// that changes the common defaults. It takes the game too if they depend on its options.
 template <LearnableGame G>
-SearchSettings sparse_search() {
+SearchSettings sparse_search([[maybe_unused]] const G& game) {
   SearchSettings settings = network_search(HiddenGame<G>);
   if constexpr (requires { Encoder<G>::tune(settings); }) Encoder<G>::tune(settings);
+  if constexpr (requires { Encoder<G>::tune(settings, game); }) Encoder<G>::tune(settings, game);
   return settings;
 }
 

@@ -47,7 +47,7 @@ class GameOf final : public AnyGame {
                signature_of(game),
                Encoder<G>::training_defaults,
                own_bot_entries<Bots...>(),
-               sparse_search<G>(),
+               sparse_search(game),
                cast_of(game),
                CappedGame<G>,
                PlannableGame<G>} {}

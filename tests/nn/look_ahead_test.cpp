@@ -93,7 +93,7 @@ auto search_opening(const G& game, const SearchSettings& settings, int sims, Ask
 TEST(LazyPriors, SaveMostPriorsAndChangeNoResult) {
   for (const char* players : {"players=2", "players=4"}) {
     const auto game = game_with<Billabong>(players);
-    SearchSettings settings = sparse_search<Billabong>();
+    SearchSettings settings = sparse_search(game);
     Asked lazily;
     const auto lazy = search_opening(game, settings, 2000, lazily);
     settings.lazy_priors = false;
@@ -109,7 +109,7 @@ TEST(LazyPriors, SaveMostPriorsAndChangeNoResult) {
 TEST(FirstValueWeight, KeepsEveryValueInRangeAmongFourPlayers) {
   const auto game = game_with<Billabong>("players=4");
   const auto network = make_network(shipped_model(signature_of(game)).value_or(Model()));
-  TreeBot bot(game, sparse_search<Billabong>(), NetEvaluator(game, network));
+  TreeBot bot(game, sparse_search(game), NetEvaluator(game, network));
   const auto state = game.parse_position("rgby race b R9,9 G7,6 G12,6 G13,7 B11,7 B9,13 Y10,10");
   const Values values = decide(bot, game, state, {.sims = 400}).values.value_or(Values());
   EXPECT_GE(std::ranges::min(values), -1.00001);

@@ -35,8 +35,8 @@ replay.window = 400000
 ladder.opponents = ["alphabeta:depth=3"]
 )";
 
-// From `outback tune`, at 3 ms a move.
-void Encoder<Billabong>::tune(SearchSettings& search) {
+// From `outback tune`, at 3 ms a move for two players and 1 ms for four.
+void Encoder<Billabong>::tune(SearchSettings& search, const Billabong& game) {
   search.candidates = 9;
   search.value_weight = 50;
   search.exploration = 0.4F;
@@ -45,6 +45,14 @@ void Encoder<Billabong>::tune(SearchSettings& search) {
   search.first_value_weight = 2;
   search.second_look = 24;
   search.lazy_priors = true;
+  if (game.seats() < 4) return;
+  search.candidates = 7;
+  search.widening = 0.21F;
+  search.value_weight = 57;
+  search.exploration = 0.3F;
+  search.temperature = 1.1F;
+  search.untried_bonus = 0;
+  search.second_look = 29;
 }
 
 namespace {

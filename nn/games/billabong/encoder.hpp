@@ -11,7 +11,7 @@ struct Encoder<Billabong> {
   static void encode(const Billabong& game, const Billabong::State& state, Seat viewer,
                      std::span<const Billabong::Move> moves, Query& query);
   static const std::string_view training_defaults;
-  static void tune(SearchSettings& search);
+  static void tune(SearchSettings& search, const Billabong& game);
   static constexpr bool trusted = true;
 
   static DenseLayout dense_layout(const Billabong& game);

@@ -131,7 +131,7 @@ Workload make_workload(const G& game, Engine part, const std::shared_ptr<const N
   }
   if (part == Engine::net_sims) {
     const auto settings =
-        network->traits.batch > 1 ? network_search(HiddenGame<G>) : sparse_search<G>();
+        network->traits.batch > 1 ? network_search(HiddenGame<G>) : sparse_search(game);
     return search_workload(game, settings, NetEvaluator(game, network), {.sims = 400},
                            typical_positions(game, seed), seed);
   }
