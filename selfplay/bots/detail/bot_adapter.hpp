@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <map>
 
 #include "outback/nn/inference/net_evaluator.hpp"
 #include "outback/search/solver/quick_proofs.hpp"
@@ -102,6 +103,7 @@ class TreeBotOf : public BotOf<G> {
   void new_game(const AnyBot::Seating& seating) override {
     BotOf<G>::new_game(seating);
     is_thinking_ = has_thought_ = is_drawn_ = false;
+    drawing_moves_.clear();
     if constexpr (uses_network) search().evaluator().forget();
   }
 
@@ -145,9 +147,17 @@ class TreeBotOf : public BotOf<G> {
     with_proofs_ = solver_share_ ? search().candidates() : std::vector<Candidate<Move>>();
     if constexpr (!HiddenGame<G>) {
       if (with_proofs_.empty()) return decision;
+      const std::uint64_t key = this->game_.key(view.now());
+      const auto known = drawing_moves_.find(key);
+      if (known != drawing_moves_.end() && known->second.ply < view.history().size() &&
+          !budget.analyse) {
+        is_drawn_ = true;
+        return {known->second.move, values_of(this->game_, drawn), decision.sims};
+      }
       add_quick_proofs(this->game_, view, *solver_share_, decision, with_proofs_);
       is_drawn_ =
           !budget.analyse && decision.proven && decision.proven->outcome == Proven::Outcome::draw;
+      if (is_drawn_) drawing_moves_[key] = {decision.move, view.history().size()};
     }
     return decision;
   }
@@ -212,6 +222,12 @@ class TreeBotOf : public BotOf<G> {
   decltype(BotConfig::worlds) worlds_;
   bool is_thinking_ = false;
   bool has_thought_ = false;
+  // A stand-off goes round a few positions until the cap, and each is proven only once in a game.
+  struct DrawingMove {
+    Move move;
+    std::size_t ply;  // from which on it holds, since the cap may be what draws
+  };
+  std::map<std::uint64_t, DrawingMove> drawing_moves_;
   bool is_drawn_ = false;  // the solver's last answer in this game
   std::optional<Budget> solver_share_;
   std::vector<Candidate<Move>> with_proofs_;  // the last search's candidates, if it had any proofs
