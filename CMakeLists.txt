@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.26)
 project(outback VERSION 0.2.0 LANGUAGES CXX)
 
+# Before any package finds Threads: builds share compiled files only if their flags are the same.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+
 option(OUTBACK_NATIVE "Build for this machine's CPU" ON)
 option(OUTBACK_WERROR "Treat compiler warnings as errors" OFF)
 option(OUTBACK_PAGE "Build the page for serve and report, which needs Node" ON)

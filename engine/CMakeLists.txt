@@ -1,6 +1,5 @@
 find_package(hwy REQUIRED)
 # A later package asks for this. Unless it is so from the start, the second configure rebuilds everything.
-set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus 3.3...<3.4 REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

@@ -8,12 +8,12 @@ outback_library(selfplay EXCLUDE "/cluster/mpi/"
           games/record.hpp bots/bot_factory.hpp bots/bots.hpp bots/ugi/settings.hpp arena/match.hpp arena/ratings.hpp arena/requests.hpp
           arena/statistics.hpp training/counters.hpp training/settings.hpp training/train.hpp
           bench/detail/*.hpp bots/detail/*.hpp games/detail/*.hpp training/*/detail/*.hpp)
-outback_batch(outback_selfplay arena/ratings.cpp)
+outback_batch(outback_selfplay arena/ratings.cpp cluster/transport.cpp)
 set(header_only cereal::cereal Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_link_libraries(outback_selfplay
   PUBLIC outback::nn
   PRIVATE "$<BUILD_LOCAL_INTERFACE:${header_only}>" reproc++)
-target_compile_definitions(outback_selfplay PRIVATE OUTBACK_MPI=$<BOOL:${OUTBACK_MPI}>)
+set_source_files_properties(cluster/transport.cpp PROPERTIES COMPILE_DEFINITIONS OUTBACK_MPI=$<BOOL:${OUTBACK_MPI}>)
 # Eigen's inline functions differ between instruction sets, so the hot code must not share these.
 set_source_files_properties(arena/ratings.cpp PROPERTIES COMPILE_DEFINITIONS Eigen=BaselineEigen)
 
