@@ -59,9 +59,15 @@ TEST_F(Formats, AStoredStudyTrainsAndPlaysNothingAgain) {
 }
 
 TEST_F(Formats, AStoredTournamentKeepsItsLuck) {
-  EXPECT_EQ(run_json({"tournament", "jackaroo", "greedy", "net:sims=0", "--games", "4",
-                      "--correct-luck", "--out", copy("luck-tournament-1")})["games"],
-            4);
+  const std::string folder = copy("luck-tournament-1");
+  const auto resume_with = [&](const std::string& bot) -> Words {
+    return {"tournament", "jackaroo",       "greedy", bot,   "--games",
+            "4",          "--correct-luck", "--out",  folder};
+  };
+  // Its `net` was the agent that shipped then, whose games are not those of today's.
+  expect_refusal(resume_with("net:sims=0"), "has changed since its games were played");
+  const std::string agent = fixture("quantised-jackaroo-1.safetensors");
+  EXPECT_EQ(run_json(resume_with("net:sims=0,name=net:sims=0,path=" + agent))["games"], 4);
   EXPECT_THAT(contents(scratch / "luck-tournament-1/games.jsonl"),
               testing::StartsWith(contents(fixture("luck-tournament-1/games.jsonl"))));
 }
