@@ -93,11 +93,13 @@ def peak_megabytes_after(folder, calls):
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-def test_many_calls_hold_no_more_memory_than_a_few(tmp_path):
+def test_many_calls_hold_no_more_memory_than_a_few(tmp_path, monkeypatch):
+    # Left to move this threshold, glibc keeps freed blocks, and the peak wanders by 20 MB.
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", str(128 << 10))
     # In a process of its own, since other tests leave a peak, and gaps in the heap.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         few = process.submit(peak_megabytes_after, tmp_path, range(1, 6)).result()
-        assert process.submit(peak_megabytes_after, tmp_path, range(6, 26)).result() < few + 12
+        assert process.submit(peak_megabytes_after, tmp_path, range(6, 26)).result() < few + 4
 
 
 def test_a_bad_argument_is_named_as_python_has_it(tmp_path):
