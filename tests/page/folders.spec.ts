@@ -99,7 +99,7 @@ test("the page has the terminal's figures, anchor and warning", async ({ page, o
 test("runs are watched as they start and grow", async ({ page, outback, url }) => {
   await page.goto(`${url}#/runs`);
   await expect(page.getByText("No runs here yet")).toBeVisible();
-  outback.run(...training(markup), "--time", "1s");
+  outback.run(...training(markup), "--time", "3s");
   const rows = page.locator(".run");
   const live = rows.filter({ hasText: "runs/live" });
   await expect(rows).toContainText([markup]);

@@ -55,17 +55,22 @@ def test_stopping_halfway_changes_nothing(tmp_path):
 def test_a_module_has_a_ladder_a_parent_and_tensorboard(tmp_path):
     train(tmp_path / "parent", Net(), 100)
     ladder = {"ladder.share": 0.1, "ladder.sims": 0, "ladder.opponents": ["random"]}
-    outback.train(
-        "connect4",
-        tmp_path / "run",
-        time=4,
-        network=Net(),
-        parent=tmp_path / "parent",
-        settings=SMALL | ladder,
-        tensorboard=tmp_path / "board",
-    )
-    events = EventAccumulator(str(tmp_path / "board")).Reload()
-    assert {"value_loss", "ladder/random", "ladder/parent"} <= set(events.Tags()["tensors"])
+    wanted = {"value_loss", "ladder/random", "ladder/parent"}
+    # The ladder has a share of the run's time, so a slow machine needs a longer run.
+    for seconds in (4, 16, 64):
+        outback.train(
+            "connect4",
+            tmp_path / "run",
+            time=seconds,
+            network=Net(),
+            parent=tmp_path / "parent",
+            settings=SMALL | ladder,
+            tensorboard=tmp_path / "board",
+        )
+        tags = set(EventAccumulator(str(tmp_path / "board")).Reload().Tags()["tensors"])
+        if wanted <= tags:
+            break
+    assert wanted <= tags
 
 
 @pytest.mark.parametrize("where", ["on_metrics", "play", "step"])

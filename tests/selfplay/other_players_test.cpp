@@ -70,12 +70,13 @@ TEST_F(OtherPlayers, EarlierNetworksPlayTheirShareAndAStopChangesNothing) {
 }
 
 TEST_F(OtherPlayers, ABestResponsesLadderPlaysOnlyItsRival) {
-  // Taking out the luck is slow: in a tenth of a shorter run, the ladder may finish no game.
-  run_json(train("jackaroo", "run", 12000) + Words{"--against", "random", "--partner", "greedy",
-                                                   "--correct-luck", "--set", "ladder.share=0.1"});
-  const Json last = json_lines(scratch / "run/metrics.jsonl").back();
-  ASSERT_EQ(last["ladder"].size(), 1);
-  EXPECT_EQ(last["ladder"][0]["opponent"], "random");
+  const Words command{"train",          "jackaroo", "--out",           scratch / "run",
+                      "--config",       config,     "--threads",       "1",
+                      "--against",      "random",   "--partner",       "greedy",
+                      "--correct-luck", "--set",    "ladder.share=0.1"};
+  // By then there are checkpoints, which a ladder in self-play would play too.
+  run_json(command + Words{"--games", "200"});
+  EXPECT_EQ(train_until_judged(command, scratch / "run", "random").size(), 1);
 }
 
 TEST_F(OtherPlayers, ThatCannotBeSeatedAreRefused) {

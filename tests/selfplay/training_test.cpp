@@ -278,24 +278,24 @@ TEST_F(Training, ASaveThatHadExplodedGoesBackToACheckpoint) {
 }
 
 TEST_F(Training, DamagedFilesThatItCanDoWithoutAreSkipped) {
-  const Words judged =
-      train("run") + Words{"--set", "ladder.share=0.1",        "--set", "ladder.sims=0",
-                           "--set", "ladder.opponents=random", "--set", "storage.checkpoints=100"};
-  run_json(judged + Words{"--games", "300"});
+  const Words command = train("run") + Words{"--set", "storage.checkpoints=100"};
+  run_json(command + Words{"--games", "300"});
+  // A run of a second that has had no ladder can always afford a round.
+  run_json(command + Words{"--time", "1s"});
   const RunFolder folder{scratch / "run"};
-  fs::copy_file(folder.latest(), folder.best(), fs::copy_options::overwrite_existing);
+  fs::copy_file(folder.latest(), folder.best());
   const fs::path shard = list_shards(folder.data()).rbegin()->second;
   for (const fs::path& path : {shard, folder.best()})
     fs::resize_file(path, fs::file_size(path) / 2);
-  const Outcome outcome = run(judged + Words{"--time", "3s"});
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr(shard.string() + "': it is truncated"),
-                                 HasSubstr("best.safetensors': it is truncated")));
-
   for (const auto& [games, path] : folder.checkpoints()) fs::resize_file(path, 100);
-  const Outcome later = run(judged + Words{"--time", "4s"});
-  EXPECT_EQ(later.status, 0) << later.err;
-  EXPECT_THAT(later.err, testing::ContainsRegex("model-[0-9]+.safetensors.*goes on without it"));
+
+  const Outcome outcome = run(command + Words{"--games", std::to_string(games_saved("run") + 1),
+                                              "--set", "ladder.share=0.1"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr(shard.string() + "': it is truncated"),
+                    HasSubstr("best.safetensors': it is truncated"),
+                    testing::ContainsRegex("model-[0-9]+.safetensors[^\n]*goes on without it")));
 }
 
 TEST_F(Training, ARelativeOpeningsFileIsFoundFromAnotherFolder) {
@@ -317,8 +317,7 @@ TEST_F(Training, FineTuningKeepsItsParentsStrengthAndNamesIt) {
                 "net:sims=0", "--games", "2000"});
   EXPECT_GT(match["elo"], -20);
 
-  run_json(command + Words{"--time", "3s"});
-  EXPECT_THAT(contents(scratch / "run/metrics.jsonl"), HasSubstr(R"("opponent":"parent")"));
+  EXPECT_NO_THROW(train_until_judged(command, scratch / "run", "parent"));
   EXPECT_THAT(contents(scratch / "run/config.toml"),
               AllOf(HasSubstr("parent = \"agents/jackaroo.safetensors (weights="),
                     HasSubstr(formatted("revision = \"{}\"", revision()))));
@@ -351,20 +350,20 @@ TEST_F(Training, FromStartsWithAnotherRunsWeights) {
 }
 
 TEST_F(Training, TheLadderKeepsABestAndDoesNotAffectLearning) {
-  const Words total{"--games", "6000"};
-  run_json(train("plain") + total);
-  run_json(train("judged") + total +
-           Words{"--set", "ladder.share=0.1", "--set", "ladder.seconds=0.5", "--set",
-                 "ladder.opponents=random", "--set", "ladder.sims=0"});
-  EXPECT_TRUE(weights("plain") == weights("judged"));
-  EXPECT_TRUE(fs::exists(scratch / "judged/best.safetensors"));
-  auto lines = json_lines(scratch / "judged/metrics.jsonl");
-  std::erase_if(lines, [](const Json& line) { return !line.contains("ladder"); });
-  ASSERT_FALSE(lines.empty());
-  const Json& rung = lines.back()["ladder"][0];
+  run_json(train("judged") + Words{"--games", "6000"});
+  const Words judged =
+      train("judged") + Words{"--set", "ladder.share=0.1",        "--set", "ladder.seconds=0.5",
+                              "--set", "ladder.opponents=random", "--set", "ladder.sims=0"};
+  const Json rung = train_until_judged(judged, scratch / "judged", "random", 200)[0];
   EXPECT_EQ(rung["opponent"], "random");
   EXPECT_GT(rung["score"], 0.8);
   EXPECT_GT(rung["score_error"], 0);
+  EXPECT_TRUE(fs::exists(scratch / "judged/best.safetensors"));
+
+  const Words total{"--games", std::to_string(games_saved("judged") + 50)};
+  run_json(judged + total);
+  run_json(train("plain") + total);
+  EXPECT_TRUE(weights("plain") == weights("judged"));
 }
 
 TEST_F(Training, TheLadderWarnsOfAWeakerNetworkAndKeepsTheBest) {

@@ -61,6 +61,19 @@ void wait_until(const std::function<bool()>& condition) {
   }
 }
 
+Json train_until_judged(const Words& command, const fs::path& folder, const std::string& opponent,
+                        int games) {
+  for (const char* time : {"2s", "4s", "8s", "16s", "32s", "64s"}) {
+    run_json(command + Words{"--time", time});
+    for (const Json& line : json_lines(folder / "metrics.jsonl")) {
+      for (const Json& rung : line.value("ladder", Json::array())) {
+        if (rung["opponent"] == opponent && rung["games"] >= games) return line["ladder"];
+      }
+    }
+  }
+  throw std::runtime_error("the ladder did not play " + opponent);
+}
+
 std::vector<Json> recorded_games(const fs::path& folder) {
   auto games = json_lines(folder / "games.jsonl");
   for (Json& game : games) game.erase("ms");

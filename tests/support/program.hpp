@@ -49,6 +49,12 @@ inline const std::string python = OUTBACK_PYTHON;
 // Throws if a minute is not enough.
 void wait_until(const std::function<bool()>& condition);
 
+// Trains for ever longer, until the ladder has played this many games against `opponent` in one
+// round, and returns that round's rungs. The ladder has a share of the run's time, so no one length
+// of run suits every machine.
+Json train_until_judged(const Words& command, const fs::path& folder, const std::string& opponent,
+                        int games = 1);
+
 // A folder's games.jsonl, less the times, which differ from run to run.
 std::vector<Json> recorded_games(const fs::path& folder);
 
