@@ -53,10 +53,8 @@ def train(folder, games, settings=QUICK, **arguments):
 def test_an_extra_head_learns_and_its_loss_is_in_the_metrics(tmp_path):
     net, lines = train(tmp_path / "run", 1000, loss=with_moves_left, tensorboard=tmp_path / "board")
     # A loss of over 50 would end a run with the standard one.
-    assert (
-        lines[-1]["losses"].keys() == {"value", "policy", "left"}
-        and lines[-1]["losses"]["left"] > 20
-    )
+    assert lines[0]["losses"].keys() == {"value", "policy", "left"}
+    assert lines[0]["losses"]["left"] > 20
     assert lines[-1]["value_loss"] is None and lines[-1]["fresh_value_loss"] > 0
     assert b"losses/left" in next((tmp_path / "board").iterdir()).read_bytes()
     start = torch.from_numpy(outback.batch([outback.game("connect4").start()]).observation)

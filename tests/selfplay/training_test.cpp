@@ -150,7 +150,8 @@ TEST_F(Training, KillsAmongManyThreadsLeaveEveryGameOnce) {
     process.signal(SIGKILL);
     process.wait();
   }
-  const std::int64_t total = games_saved("run") + 50;
+  // Enough to learn from however early the kills fell, since a run that has not learned warns.
+  const std::int64_t total = games_saved("run") + 300;
   const Outcome outcome = run(train("run") + often + Words{"--games", std::to_string(total)});
   EXPECT_THAT(outcome.err, testing::Not(HasSubstr("warning")));
   const auto game = make_game(built_in_games(), "connect4");

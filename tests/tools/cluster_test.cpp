@@ -101,6 +101,17 @@ TEST_F(Cluster, SelfPlayWritesTheSameFiles) {
   EXPECT_TRUE(contents("one" + shard) == contents("three" + shard));
 }
 
+TEST_F(Cluster, ALongResultComesWholeOnStandardOutput) {
+  Words command{"tournament", "connect4", "--games", "2"};
+  for (int bot = 0; bot < 12; ++bot) command.push_back(formatted("mcts:sims=2,name=bot{}", bot));
+  // Whether mpirun would mix up the streams is a race.
+  for (int attempt = 0; attempt < 6; ++attempt) {
+    const Outcome outcome = Process(mpirun(2, command)).wait();
+    ASSERT_THAT(outcome.err, testing::Not(HasSubstr("\"")));
+    EXPECT_EQ(outcome.lines().at(0)["ratings"].size(), 12);
+  }
+}
+
 TEST_F(Cluster, ATournamentHasTheSameGames) {
   scratch.write("openings", "44\n1234\n76\n");
   const Words command{

@@ -4,7 +4,6 @@
 #include <csignal>
 #include <fstream>
 #include <iostream>
-#include <numeric>
 #include <sstream>
 #include <thread>
 
@@ -129,20 +128,6 @@ std::string job_identity(int argc, char** argv) {
                    join(std::span(argv + 1, argv + argc), " "));
 }
 
-int run_as_coordinator(const Command& command, const Arguments& arguments,
-                       const std::string& identity) {
-  cluster::Coordinator& coordinator = *arguments.coordinator();
-  coordinator.wait_for_workers(
-      identity, arguments.has("--threads") ? std::optional(arguments.threads()) : std::nullopt);
-  const int status = command.run(arguments);
-  const auto games = coordinator.games_played();
-  const auto [fewest, most] = std::ranges::minmax(games);
-  notice(formatted("the ranks other than 0 played {} games, from {} to {} each",
-                   with_commas(std::reduce(games.begin(), games.end())), with_commas(fewest),
-                   with_commas(most)));
-  return status;
-}
-
 int dispatch(int argc, char** argv, std::span<const GameEntry> games,
              std::optional<cluster::Coordinator>& coordinator) {
   const std::vector<Command> commands = all_commands();
@@ -200,8 +185,12 @@ int dispatch(int argc, char** argv, std::span<const GameEntry> games,
   const CLI::App& sub = *app.get_subcommands()[0];
   const Command& chosen = *std::ranges::find(commands, sub.get_name(), &Command::name);
   const Arguments arguments(std::move(values), games, coordinator ? &*coordinator : nullptr);
-  return coordinator ? run_as_coordinator(chosen, arguments, job_identity(argc, argv))
-                     : chosen.run(arguments);
+  if (coordinator) {
+    coordinator->wait_for_workers(job_identity(argc, argv), arguments.has("--threads")
+                                                                ? std::optional(arguments.threads())
+                                                                : std::nullopt);
+  }
+  return chosen.run(arguments);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "outback/tools/cli/commands/commands.hpp"
 #include "outback/tools/cli/contest_options.hpp"
-#include "outback/tools/cli/output.hpp"
 #include "outback/tools/cli/progress.hpp"
+#include "outback/tools/cli/result.hpp"
 
 namespace outback::cli {
 namespace {
@@ -12,8 +12,7 @@ int match_main(const Arguments& arguments) {
                              read_sprt(arguments)};
   std::atomic<bool> stop = false;
   Console console;
-  const Report report = play_match(*game, request, stop, console);
-  print_text(arguments.json() ? report.json : report.text);
+  print_result(arguments, play_match(*game, request, stop, console));
   return exit_done;
 }
 

@@ -2,8 +2,8 @@
 #include "outback/selfplay/training/self_play/dataset.hpp"
 #include "outback/tools/cli/bot_options.hpp"
 #include "outback/tools/cli/commands/commands.hpp"
-#include "outback/tools/cli/output.hpp"
 #include "outback/tools/cli/progress.hpp"
+#include "outback/tools/cli/result.hpp"
 #include "outback/tools/cli/settings_options.hpp"
 
 namespace outback::cli {
@@ -25,16 +25,14 @@ int selfplay_main(const Arguments& arguments) {
   Console console;
   const Dataset dataset = write_dataset(*game, request, console);
 
-  if (arguments.json()) {
-    print({{"games", dataset.games},
-           {"samples", dataset.samples},
-           {"seconds", figure(seconds_since(began))},
-           {"files", dataset.files}});
-  } else {
-    print_text(formatted("{} games and {} samples are in {}", with_commas(dataset.games),
-                         with_commas(dataset.samples),
-                         printable(RunFolder{request.folder}.data().string())));
-  }
+  print_result(arguments,
+               {.json = json_text({{"games", dataset.games},
+                                   {"samples", dataset.samples},
+                                   {"seconds", figure(seconds_since(began))},
+                                   {"files", dataset.files}}),
+                .text = formatted("{} games and {} samples are in {}", with_commas(dataset.games),
+                                  with_commas(dataset.samples),
+                                  printable(RunFolder{request.folder}.data().string()))});
   return exit_done;
 }
 

@@ -3,8 +3,8 @@
 #include "outback/selfplay/arena/luck.hpp"
 #include "outback/selfplay/study/folder.hpp"
 #include "outback/tools/cli/commands/commands.hpp"
-#include "outback/tools/cli/output.hpp"
 #include "outback/tools/cli/progress.hpp"
+#include "outback/tools/cli/result.hpp"
 #include "outback/tools/cli/settings_options.hpp"
 
 namespace outback::cli {
@@ -28,13 +28,11 @@ int study_main(const Arguments& arguments) {
   std::atomic<bool> stop = false;
   Console console;
   const StudyFindings findings = run_study(request, factory, stop, console);
-  if (arguments.json()) {
-    print(findings.json());
-  } else {
-    print_text(formatted("{}The table is in {}, and the learning curves are in {}",
-                         findings.table(), printable(folder.table().string()),
-                         printable(folder.figure().string())));
-  }
+  print_result(arguments,
+               {.json = json_text(findings.json()),
+                .text = formatted("{}The table is in {}, and the learning curves are in {}",
+                                  findings.table(), printable(folder.table().string()),
+                                  printable(folder.figure().string()))});
   return exit_done;
 }
 

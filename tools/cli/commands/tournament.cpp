@@ -1,7 +1,7 @@
 #include "outback/tools/cli/commands/commands.hpp"
 #include "outback/tools/cli/contest_options.hpp"
-#include "outback/tools/cli/output.hpp"
 #include "outback/tools/cli/progress.hpp"
+#include "outback/tools/cli/result.hpp"
 
 namespace outback::cli {
 namespace {
@@ -17,8 +17,7 @@ int tournament_main(const Arguments& arguments) {
                                   .csv = arguments.find("--csv")};
   std::atomic<bool> stop = false;
   Console console;
-  const Report report = play_tournament(*game, request, stop, console);
-  print_text(arguments.json() ? report.json : report.text);
+  print_result(arguments, play_tournament(*game, request, stop, console));
   return exit_done;
 }
 

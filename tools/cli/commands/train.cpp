@@ -2,6 +2,7 @@
 #include "outback/tools/cli/commands/commands.hpp"
 #include "outback/tools/cli/output.hpp"
 #include "outback/tools/cli/progress.hpp"
+#include "outback/tools/cli/result.hpp"
 #include "outback/tools/cli/settings_options.hpp"
 
 namespace outback::cli {
@@ -16,7 +17,7 @@ int train_main(const Arguments& arguments) {
     const TrainPlan plan = check_training(*game, request);
     for (const std::string& warning : plan.warnings) warn(warning);
     const std::string config = plan.self_play.settings.toml(game->facts().spec, plan.parent.name);
-    arguments.json() ? print({{"config", config}}) : print_text(config);
+    print_result(arguments, {json_text({{"config", config}}), config});
     return exit_done;
   }
   if (request.folder.empty()) refuse("say where the run goes, as in --out runs/first");
@@ -26,8 +27,7 @@ int train_main(const Arguments& arguments) {
 
   Console console;
   const Counters totals = train(*game, request, console);
-  const Report report = training_report(request, totals);
-  print_text(arguments.json() ? report.json : report.text);
+  print_result(arguments, training_report(request, totals));
   return exit_done;
 }
 
