@@ -20,6 +20,7 @@ std::vector<Setting> search_keys(SearchSettings& s) {
     {"temperature", &s.temperature, 0.01, 100, "logits below the root are divided by this"},
     {"untried_bonus", &s.untried_bonus, -2, 2, "there, an untried move is worth its node's mean plus this"},
     {"first_value_weight", &s.first_value_weight, 1, 1e6, "simulations that the first value after a move counts for"},
+    {"backup_sharpness", &s.backup_sharpness, 0, 1000, "the larger it is, the less a move that trails counts in the values above it"},
     {"second_look", &s.second_look, 0, 1e6, "a node with this many visits gets priors as thorough as the root's; 0 is never"},
     {"race_moves", &s.race_moves, 2, 1024, "a race keeps no more moves than this after its first round"},
     {"race_margin", &s.race_margin, 0, 1000, "and drops a move that trails by this over sqrt(simulations)"},

@@ -32,6 +32,7 @@ struct SearchSettings {
   float temperature = 1;       // of the policy's softmax
   float untried_bonus = 0;     // first-play urgency, above the node's mean
   int first_value_weight = 1;  // the simulations that a move's first value counts for
+  float backup_sharpness = 0;  // how much less a move that trails counts in the values above it
   int second_look = 0;         // visits at which a node gets the root's kind of priors; 0 is never
 
   // With hidden hands, the moves that each seat values in a simulation. 0 is `auto`.

@@ -1,6 +1,6 @@
 #include <set>
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "outback/search/tree/tree_bot.hpp"
 #include "outback/search/yardsticks/alphabeta.hpp"
@@ -55,12 +55,14 @@ void from_every_billabong_seat(Check check) {
   }
 }
 
-// Gives seat 0 a value of 1 just after its first move, and 0 later.
+// Gives seat 0 a value just after its first move, and 0 later.
 struct FadingValue {
-  static Evaluation evaluate(const Leaf<Connect4>& leaf, Rng& /*rng*/) {
-    const float value = std::popcount(leaf.state.occupied) == 1 ? 1 : 0;
+  Evaluation evaluate(const Leaf<Connect4>& leaf, Rng& /*rng*/) const {
+    const float value = std::popcount(leaf.state.occupied) == 1 ? first : 0;
     return {.values = {value, -value}};
   }
+
+  float first = 1;
 };
 
 TEST(Search, ANodesOwnValueCountsForSeveralVisits) {
@@ -70,6 +72,32 @@ TEST(Search, ANodesOwnValueCountsForSeveralVisits) {
   decide(bot, game, game.start(rng), {.sims = 100});
   for (const auto& candidate : bot.candidates())
     EXPECT_NEAR(candidate.value.value_or(0), 5.0F / static_cast<float>(4 + candidate.visits), 1e-5);
+}
+
+TEST(Search, AMoveThatTrailsCountsForLessAbove) {
+  using Node = detail::Node<int>;
+  alignas(Node) std::array<std::byte, Node::bytes_for(2)> memory;
+  Node& node = *new (memory.data()) Node(1, std::array{0, 1}, {}, 1);
+  node.record_own({-0.5F, -0.5F, -0.5F, -0.5F}, 1);
+  const auto passed_up = [&](int edge, const Values& values) {
+    node.record(edge, values[node.mover()], false);
+    return node.update_estimate(edge, values, 1, 6);
+  };
+  // It trails by 0.5, so it counts a quarter, for every seat.
+  EXPECT_EQ(passed_up(0, {0, -1, -0.5F, -0.5F}), (Values{-0.375F, -0.625F, -0.5F, -0.5F}));
+  const Values good{-1, 0, -0.25F, -0.75F};
+  EXPECT_THAT(passed_up(1, good), testing::Pointwise(testing::FloatNear(1e-6F), good));
+}
+
+TEST(Search, ASharpBackupExpectsMoreOfTheRival) {
+  const auto game = game_with<Connect4>();
+  const auto value_with = [&](float sharpness) {
+    // The rival's position looks won, until it tries its moves.
+    TreeBot bot(game, {.backup_sharpness = sharpness}, FadingValue{-1});
+    Rng rng(1);
+    return decide(bot, game, game.start(rng), {.sims = 100}).values.value()[0];
+  };
+  EXPECT_LT(value_with(6), value_with(0) - 0.1);
 }
 
 TEST(Search, FindsAForcedWinFromEveryBillabongSeat) {

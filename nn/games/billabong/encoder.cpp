@@ -52,6 +52,8 @@ void Encoder<Billabong>::tune(SearchSettings& search, const Billabong& game) {
   search.exploration = 0.3F;
   search.temperature = 1.1F;
   search.untried_bonus = 0;
+  search.first_value_weight = 1;
+  search.backup_sharpness = 6;
   search.second_look = 29;
 }
 

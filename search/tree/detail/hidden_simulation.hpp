@@ -102,8 +102,8 @@ class HiddenSimulation : public Simulation<G> {
     key_ = game_.key(as_seen_by(game_, leaf_.state, this->root().viewer));
     for (auto bits = key_; const auto link = link_->load(std::memory_order_acquire); bits >>= 1) {
       Node& candidate = this->node(link);
-      if (candidate.key == key_) return &candidate;
-      link_ = &candidate.siblings[bits & 1];
+      if (candidate.view().key == key_) return &candidate;
+      link_ = &candidate.view().siblings[bits & 1];
     }
     return nullptr;
   }

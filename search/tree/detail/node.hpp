@@ -7,10 +7,12 @@
 #include <limits>
 #include <new>
 #include <span>
+#include <type_traits>
 
 #include <hwy/highway.h>
 #include <tbb/spin_mutex.h>
 
+#include "outback/engine/game.hpp"
 #include "outback/search/proof.hpp"
 #include "outback/search/softmax.hpp"
 #include "outback/search/tree/detail/arena.hpp"
@@ -19,11 +21,17 @@ namespace outback::detail {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// In a hidden game one edge leads to many views. They form a digital search tree on `key`.
+struct ViewLinks {
+  std::uint64_t key = 0;
+  std::array<std::atomic<Link>, 2> siblings{};
+};
+
 // A decision below the root. In memory this header is followed by three arrays of floats (priors,
 // visits, totals), each padded to whole vectors, and then by the edges. Totals are for the mover.
 //
 // Where threads share a tree, they hold `mutex` for every call but the constructor.
-template <class Move>
+template <class Move, bool IsHidden = false>
 class alignas(32) Node {
  public:
   struct Edge {
@@ -54,8 +62,7 @@ class alignas(32) Node {
   Seat mover() const { return mover_; }
   Edge& edge(int index) { return edges()[index]; }
   float visits_of(int index) { return visits()[index]; }
-  float weight() const { return visits_; }
-  float mean() const { return total_ / visits_; }
+  ViewLinks& view() { return extra_; }
 
   // True once, when it has a choice of moves and has had this many visits.
   bool claim_second_look(float visits) {
@@ -98,9 +105,11 @@ class alignas(32) Node {
   }
 
   // The node's own evaluation counts as its first visits.
-  void record_own(float value, float weight = 1) {
-    visits_ += weight;
-    total_ += weight * value;
+  void record_own(const Values& values, float weight) {
+    visits_ = weight;
+    total_ = weight * values[mover_];
+    if constexpr (!IsHidden) extra_ = values;
+    is_valued_ = true;
   }
 
   // A virtual loss: it turns other threads away until record() takes it back.
@@ -112,8 +121,26 @@ class alignas(32) Node {
   void record(int index, float value, bool reserved) {
     visits()[index] += reserved ? 0.0F : 1.0F;
     totals()[index] += reserved ? value + 1 : value;
-    record_own(value);
+    visits_ += 1;
+    total_ += value;
     if (visits_ >= most_visits) halve_counts();
+  }
+
+  // Moves the node's estimate towards the values that were just recorded for an edge, and returns
+  // those that bring the mean of the edge above to the same estimate. A plain mean would count
+  // every move that was tried, though the mover will not play the bad ones.
+  Values update_estimate(int index, Values values, float own_weight, float sharpness) {
+    if (!is_valued_) return values;
+    Values& estimate = extra_;
+    const float trails_by = std::max(estimate[mover_] - totals()[index] / visits()[index], 0.0F);
+    const float rate = 1 / ((1 + sharpness * trails_by) * visits_);
+    const float visits_above = std::max(visits_ - own_weight + 1, 1.0F);
+    for (Seat seat = 0; seat < max_seats; ++seat) {
+      const float change = rate * (values[seat] - estimate[seat]);
+      values[seat] = estimate[seat] + visits_above * change;
+      estimate[seat] += change;
+    }
+    return values;
   }
 
   // Takes the proof of the position after an edge, and returns this node's if that settles it.
@@ -141,9 +168,6 @@ class alignas(32) Node {
     return *most > 0 ? static_cast<int>(most - visits()) : -1;
   }
 
-  // In a hidden game one edge leads to many views. They form a digital search tree on `key`.
-  std::uint64_t key = 0;
-  std::array<std::atomic<Link>, 2> siblings{};
   tbb::spin_mutex mutex;
 
  private:
@@ -173,10 +197,13 @@ class alignas(32) Node {
 
   std::uint8_t mover_;
   bool has_second_look_ = false;
+  bool is_valued_ = false;  // a forced move's node is not
   std::uint16_t size_;
   std::int16_t proven_edge_ = -1;
   float visits_ = 0;
   float total_ = 0;
+  // Each kind of game needs one of these, and the header has room for one.
+  std::conditional_t<IsHidden, ViewLinks, Values> extra_{};
 };
 
 }  // namespace outback::detail

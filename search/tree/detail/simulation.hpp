@@ -34,7 +34,7 @@ class Simulation {
 
  protected:
   using Move = typename G::Move;
-  using Node = detail::Node<Move>;
+  using Node = detail::Node<Move, HiddenGame<G>>;
 
   const Leaf<G>& root() const { return tree_.position_; }
   const SearchSettings& settings() const { return tree_.settings_; }
@@ -90,8 +90,8 @@ class Simulation {
     if (link == 0) return nullptr;
     Node* added = new (tree_.arena_.at(link))
         Node(leaf_.viewer, leaf_.moves, evaluation.logits, settings().temperature);
-    added->key = key;
-    if (leaf_.wants_values) added->record_own(evaluation.values[leaf_.viewer], first_weight());
+    if constexpr (HiddenGame<G>) added->view().key = key;
+    if (leaf_.wants_values) added->record_own(evaluation.values, first_weight());
     if (Link none = 0; tree_.is_shared()) {
       link_->compare_exchange_strong(none, link, std::memory_order_release);
     } else {
@@ -105,11 +105,15 @@ class Simulation {
       Node& above = *taken->node;
       const auto held = lock(above);
       above.record(taken->edge, outcome.values[above.mover()], tree_.is_shared());
-      if (outcome.proof.known()) {
-        outcome.proof = above.prove(taken->edge, outcome.proof, team_at(above));
-      } else if (!HiddenGame<G> && first_weight() > 1) {
-        lean_to_mean(above, outcome.values);
+      if constexpr (!HiddenGame<G>) {
+        if (first_weight() > 1 || settings().backup_sharpness > 0) {
+          const Values passed = above.update_estimate(taken->edge, outcome.values, first_weight(),
+                                                      settings().backup_sharpness);
+          if (!outcome.proof.known()) outcome.values = passed;
+        }
       }
+      if (outcome.proof.known())
+        outcome.proof = above.prove(taken->edge, outcome.proof, team_at(above));
     }
     levels_ += std::ssize(path_) + 1;
     outcome_ = outcome;
@@ -127,25 +131,6 @@ class Simulation {
     Node* node;
     int edge;
   };
-
-  // A node's own evaluation has several visits' weight in its mean, and only one in the edge above.
-  // This changes the values that have just been recorded, so that the edge comes to the same mean.
-  // The other teams share the opposite change, by their scores.
-  void lean_to_mean(const Node& node, Values& values) const {
-    const float extra = first_weight() - 1;
-    const float change =
-        (node.mean() - values[node.mover()]) * extra / std::max(node.weight() - 1, extra);
-    const Team team = team_at(node);
-    constexpr float least = 1e-6F;  // so that teams which are all lost share equally
-    const auto score = [&](Team each) { return std::max(values[each] + 1, least); };
-    float others = 0;
-    for (Team each = 0; each < game_.teams(); ++each) others += each == team ? 0 : score(each);
-    // From the last, since the first seats stand for their teams.
-    for (Seat seat = game_.seats(); seat-- > 0;) {
-      const Team each = seat % game_.teams();
-      values[seat] += each == team ? change : -change * (score(each) / others);
-    }
-  }
 
   Arena::Cursor& cursor_;
   std::vector<Step> path_;

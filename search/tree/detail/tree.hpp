@@ -128,7 +128,7 @@ class Tree {
  private:
   friend class Walker<G>;
   friend class detail::Simulation<G>;
-  using Node = detail::Node<Move>;
+  using Node = detail::Node<Move, HiddenGame<G>>;
   static_assert(sizeof(Node) == 32 && G::max_moves < 1024);
   static_assert(Node::bytes_for(G::max_moves) <= detail::Arena::stretch_bytes / 2);
 
