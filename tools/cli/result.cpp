@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "outback/engine/base/display.hpp"
 #include "outback/selfplay/cluster/coordinator.hpp"
 #include "outback/tools/cli/output.hpp"
 

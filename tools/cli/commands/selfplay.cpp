@@ -1,3 +1,4 @@
+#include "outback/engine/base/display.hpp"
 #include "outback/selfplay/storage/run_folder.hpp"
 #include "outback/selfplay/training/self_play/dataset.hpp"
 #include "outback/tools/cli/bot_options.hpp"
